@@ -8,7 +8,7 @@ import sys
 
 PARTS = (
     *("odds", "pools", "fights", "commands", "preparation"),
-    *("library", "campaign_library", "table", "taps", "site"),
+    *("library", "campaign_library", "table", "taps", "forms", "site"),
 )
 
 

@@ -79,6 +79,10 @@ EXAMPLES = 200
 EXAMPLE_SECONDS = 10
 #: Problems that `lint` lists at a time
 RULEBOOK_FAULTS = 20
+#: Rows of a table, columns or outcomes that a form of Change the game shows
+FORM_ROWS = 200
+#: A number that answers a kit's question
+KIT_NUMBER = 100_000
 
 #: The largest built-in game, YAUGS, has about a fifth of the parts allowed.
 

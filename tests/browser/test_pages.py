@@ -7,7 +7,16 @@ from browser.serving import Campaign
 from browser.visiting import PHONE, button, field, panel
 from statwright.rulebook import load
 
-PAGES = ("", "/table", "/rules", "/settings", "/prepare", "/workbench/odds", "/workbench/rulebook")
+PAGES = (
+    "",
+    "/table",
+    "/rules",
+    "/change",
+    "/settings",
+    "/prepare",
+    "/workbench/odds",
+    "/workbench/rulebook",
+)
 LONG = "Hubert Wolfeschlegelsteinhausenbergerdorffwelchevoralternwaren"
 GEAR = {
     "seventh-sun": {f"weapons.{LONG}.damage": "2d6 + brawn"},

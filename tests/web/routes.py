@@ -29,6 +29,7 @@ SAMPLES = {
     "inputs": {},
     "job": "none",
     "keep": False,
+    "kind": "number",
     "label": "Shield",
     "list_id": "weapons",
     "name": "cast",

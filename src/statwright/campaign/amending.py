@@ -35,6 +35,7 @@ def amend(table: CampaignView, id: str, given: Given, dice: str | None = None) -
     changes = [each._replace(id=fold_id(each.id)) for each in assignments(given)]
     named = {each.id for each in changes}
     inputs = [*assignments({k: v for k, v in replay.inputs.items() if k not in named}), *changes]
+    reroll = False
     try:
         amended = prepare(actor, replay.action, inputs, targets)[0]
     except Refusal:
@@ -42,9 +43,10 @@ def amend(table: CampaignView, id: str, given: Given, dice: str | None = None) -
         pass
     else:
         _check_changes(table, attempts[0], amended)
-    return play.do(
-        table, replay.actor, replay.action, inputs, replay.targets, dice=dice, amends=entry
-    )
+        rerolling = (term for term in amended.action.inputs.values() if term.typed.rerolls)
+        reroll = any(_is_raised(term, attempts[0], amended) for term in rerolling)
+    asked = replay.actor, replay.action, inputs, replay.targets
+    return play.do(table, *asked, dice=dice, amends=entry, reroll=reroll)
 
 
 def _replay_to_amend(table: CampaignView, entry: LogRecord) -> Replay:

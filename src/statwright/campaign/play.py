@@ -57,11 +57,12 @@ def do(
     dice: str | None = None,
     secret: bool = False,
     amends: LogRecord | None = None,
+    reroll: bool = False,
     stand_in: Character | None = None,
 ) -> LoggedAction:
     """Roll an action, make its changes and log it. It may change other people's characters.
 
-    One that `amends` an entry shows that entry's faces again, and is as secret as it was.
+    One that `amends` an entry is as secret as it was, and keeps its faces unless `reroll`.
     A `stand_in` takes the place of a target, and what happens to it is dropped.
     """
     earlier = amends.story.replay if amends else None
@@ -78,7 +79,7 @@ def do(
     if not is_open:
         check_own_rules(before[0], asked)
     try:
-        faces = earlier.faces if earlier else None
+        faces = earlier.faces if earlier and not reroll else None
         aimed_at = [stand_in] if stand_in else before[1:]
         result = action.do(before[0], name, inputs, aimed_at, source, actor_at, faces)
         if stand_in:

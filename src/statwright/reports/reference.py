@@ -253,7 +253,7 @@ class ArticleWriter:
                 formula = prose(self.book, limit.code) if self.for_players else limit.text
                 text += f", at {word} {formula}"
         if entry.late:
-            text += ", even after the roll"
+            text += ", to roll again" if entry.rerolls else ", even after the roll"
         if isinstance(term, FieldTerm) and term.stored.locked:
             text += ", locked"
         return text + (", optional" if entry.optional else "")

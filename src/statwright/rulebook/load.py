@@ -158,8 +158,7 @@ def _entry_keys(text: str, file: str) -> set[tuple[str, str]]:
 def _with_game(spec: schema.RulebookFile, own: bool, depth: int = 0) -> schema.RulebookFile:
     """Return a rulebook merged into every game that it extends. `own` is false if built in."""
     if spec.extends is None:
-        if spec.remove or spec.extended:
-            key = "remove" if spec.remove else "extended"
+        for key in (key for key in ("remove", "order", "extended") if getattr(spec, key)):
             raise RulebookError((key,), f'Only house rules have {key}. Add extends = "...".')
         if own and (id := find_built_in(spec.id or spec.name or "")):
             raise RulebookError(

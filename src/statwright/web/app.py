@@ -25,6 +25,7 @@ from statwright.web.http.guard import Guard
 from statwright.web.http.rate_limits import TooFast
 from statwright.web.http.redraws import OnePageAtATime
 from statwright.web.pages import home, settings
+from statwright.web.pages.authoring import change_game, make_game
 from statwright.web.pages.characters import character_upload, goals, roster, sheet
 from statwright.web.pages.play import actions, log, notes, roll_request, stash, table
 from statwright.web.pages.prep import exports, imports, library_files, library_page, npcs
@@ -42,6 +43,8 @@ _STATUS: dict[type[Exception], int] = {
 }
 _PAGES = (
     home,
+    make_game,
+    change_game,
     character_upload,
     roster,
     sheet,

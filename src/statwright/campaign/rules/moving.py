@@ -146,8 +146,11 @@ def write_document(table: CampaignView, id: str, document: str) -> None:
     update(table.db, "characters", {"document": document}, campaign=table.campaign.id, id=id)
 
 
-def adopt(table: CampaignView, changed: Campaign, known: dict[str, Move] | None = None) -> None:
+def adopt(
+    table: CampaignView, changed: Campaign, known: dict[str, Move] | None = None, title: str = ""
+) -> None:
     """Move the campaign onto the rules from `house_rules.with_rules`, and log it."""
     if has_other_rules(table.campaign, changed):
         replaced = move(table, changed, known)
-        table.write(NewEntry(f"The rules are now: {changed.book.name}"), replaced_copies=replaced)
+        entry = NewEntry(title or f"The rules are now: {changed.book.name}")
+        table.write(entry, replaced_copies=replaced)

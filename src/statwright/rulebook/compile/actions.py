@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
-from typing import Any, TypeVar
+from itertools import chain, zip_longest
+from typing import Any, NamedTuple, TypeVar
 
 from statwright.formula.code import FLAG, NUMBER, Code, Type, constant
 from statwright.rulebook.compile.names import Names
@@ -32,6 +32,14 @@ def is_for_each_target(term: Term) -> bool:
     return isinstance(term.spec, schema.ValueSpec) and term.spec.each == "target"
 
 
+class _Owner(NamedTuple):
+    """Something that an action takes parts from."""
+
+    spec: schema.Common
+    # The ids of the values that answer its inputs: those of the actions that use it.
+    answered: frozenset[str]
+
+
 class ActionBuilder:
     """A compiler for one action. `attribute` is set for a creation step that has `each`."""
 
@@ -42,27 +50,34 @@ class ActionBuilder:
         id = str(path[-1])
         self.action = Action(id, spec.label or label_from(id), compiler.basis(path, spec), spec)
         self.bound = {"attribute": (attribute, self.book.scores.key_type)} if attribute else {}
+        # By path, the action and then all that it uses.
+        self.owners: dict[KeyPath, _Owner] = {}
+        self._add_owner(path, spec, frozenset())
 
-    def names(self, *, dice: bool = False) -> Names:
-        return Names(self.book, action=self.action, bound=self.bound, dice=dice)
+    def _add_owner(self, path: KeyPath, spec: schema.Common, answered: frozenset[str]) -> None:
+        self.owners[path] = _Owner(spec, answered)
+        common, actions = self.book.spec.common, self.book.spec.actions
+        for index, name in enumerate(spec.uses if isinstance(spec, schema.ActionSpec) else ()):
+            id = name.removeprefix("actions.")
+            if name in common:
+                self.owners.setdefault(("common", name), _Owner(common[name], answered))
+            elif id == name or id not in actions:
+                fix = suggest(name, [*common, *(f"actions.{each}" for each in actions)])
+                message = f"There is no common part {quote(name)}. {fix}"
+                raise RulebookError((*path, "uses", index), message)
+            elif ("actions", id) == self.path:
+                raise RulebookError((*path, "uses", index), "An action cannot use itself.")
+            elif ("actions", id) not in self.owners:
+                self._add_owner(("actions", id), actions[id], answered.union(spec.values))
 
-    def owners(self) -> Iterator[tuple[KeyPath, schema.Common]]:
-        """Yield the action, and then each common part that it uses."""
-        yield self.path, self.spec
-        common = self.book.spec.common
-        for index, name in enumerate(self.spec.uses):
-            if name not in common:
-                raise RulebookError(
-                    (*self.path, "uses", index),
-                    f"There is no common part {quote(name)}. {suggest(name, common)}",
-                )
-            if name not in self.spec.uses[:index]:
-                yield ("common", name), common[name]
+    def names(self, path: KeyPath, *, dice: bool = False) -> Names:
+        answered = self.owners[path[:2]].answered
+        return Names(self.book, action=self.action, bound=self.bound, dice=dice, answered=answered)
 
     def parts(self, section: str) -> Iterator[tuple[KeyPath, str, Any]]:
         """Yield the action's own parts, and then those that it uses and does not replace."""
         found: dict[str, tuple[KeyPath, Any]] = {}
-        for owner, spec in self.owners():
+        for owner, (spec, _) in self.owners.items():
             self.compiler.count(1 + len(getattr(spec, section)))
             for id, part in getattr(spec, section).items():
                 found.setdefault(id, (owner, part))
@@ -71,7 +86,7 @@ class ActionBuilder:
 
     def listed(self, section: str) -> Iterator[tuple[KeyPath, Any]]:
         """Yield the action's own changes or outcomes, and then those that it uses."""
-        for owner, spec in self.owners():
+        for owner, (spec, _) in self.owners.items():
             for index, part in enumerate(getattr(spec, section)):
                 yield (*owner, section, index), part
 
@@ -85,9 +100,11 @@ class ActionBuilder:
         action, compiler = self.action, self.compiler
         compiler.count(DEFINITION + len(self.spec.report))
         for path, id, entry in self.parts("inputs"):
+            if id in self.owners[path[:2]].answered:
+                continue
             compiler.check_id(path, id, RESERVED - KEYWORDS)
             action.inputs[id] = self.term(path, id, InputTerm, entry)
-            compiler.entry(action.inputs[id], path, self.names())
+            compiler.entry(action.inputs[id], path, self.names(path))
             if entry.from_:
                 self.check_sources(path, entry)
         kinds: dict[str, type[Term]] = {"rolls": RollTerm, "values": ResultTerm}
@@ -102,13 +119,13 @@ class ActionBuilder:
                         'Only a roll takes `each`, and only each = "target".',
                     )
                 action.results[id] = term = self.term(path, id, kind, value)
-                compiler.value(term, path, value, self.names(dice=kind is RollTerm))
+                compiler.value(term, path, value, self.names(path, dice=kind is RollTerm))
         self.outcome()
         compiler.compile_pending()
         for path, id, condition in self.parts("refuse"):
             with compiler.checking(path):
                 basis = compiler.basis(path, condition, action.basis)
-                rule = compiler.rule(id, path, condition, self.names(), basis)
+                rule = compiler.rule(id, path, condition, self.names(path), basis)
                 if any(isinstance(read.terms()[0], RollTerm) for read in self.reads(rule.codes)):
                     raise RulebookError(
                         path, "A refusal comes before any roll. Make this an outcome."
@@ -116,7 +133,7 @@ class ActionBuilder:
                 action.refusals.append(rule)
         for path, text in self.listed("changes"):
             with compiler.checking(path):
-                action.changes.append(compiler.change(path, text, self.names()))
+                action.changes.append(compiler.change(path, text, self.names(path)))
         self.report()
         if self.spec.targets in ("several", "any"):
             self.check_several()
@@ -147,7 +164,8 @@ class ActionBuilder:
 
     def outcome(self) -> None:
         compiler = self.compiler
-        deciding = [(path, spec) for path, spec in self.owners() if spec.outcome or spec.outcomes]
+        owners = self.owners.items()
+        deciding = [(path, spec) for path, (spec, _) in owners if spec.outcome or spec.outcomes]
         for path, spec in deciding:
             if spec.outcome and spec.outcomes:
                 raise RulebookError(path, "It has both `outcome` and `outcomes`. Keep one.")
@@ -160,7 +178,7 @@ class ActionBuilder:
 
         def compile() -> None:
             if formula:
-                compiler.formula(term, path, formula, self.names())
+                compiler.formula(term, path, formula, self.names(path))
                 if not term.type.words:
                     raise RulebookError(path, "An outcome is a word, from a table or in 'quotes'.")
             else:
@@ -184,7 +202,7 @@ class ActionBuilder:
                 )
             when = None
             if outcome.when is not None:
-                when = self.compiler.code((*path, "when"), outcome.when, self.names(), FLAG)
+                when = self.compiler.code((*path, "when"), outcome.when, self.names(path), FLAG)
             basis = self.compiler.basis(path, outcome) if outcome.basis else None
             word = constant(1, outcome.id, Type("text", (outcome.id,)))
             yield Case(outcome.id, word, when, basis, one_line(outcome.when or ""))
@@ -199,7 +217,8 @@ class ActionBuilder:
                 raise RulebookError((*self.path, "report", index), message)
         if "total" in results and results["total"].type != NUMBER:
             raise RulebookError((*self.path, "values", "total"), "A total is a number.")
-        ids = dict.fromkeys(["total", *self.spec.report])
+        used = (getattr(spec, "report", ()) for spec, _ in self.owners.values())
+        ids = dict.fromkeys(chain(["total"], *used))
         self.action.reported = [results[id] for id in ids if id in results and id != "outcome"]
 
     def check_several(self) -> None:

@@ -1,6 +1,7 @@
 """What the names in a rulebook's formulas mean."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -49,16 +50,20 @@ class Names(Compiler):
         rows: Rows | None = None,
         bound: Mapping[str, tuple[str, Type]] | None = None,
         parameters: Mapping[str, Type] | None = None,
+        answered: Container[str] = (),
     ) -> None:
         super().__init__(functions_of(book), dice=dice)
         self.book, self.action, self.rows = book, action, rows
         self.bound, self.parameters = bound or {}, parameters or {}
+        # The inputs that stand for the action's values of the same id.
+        self._answered = answered
         # Whether `rows` is the target's list, and whether a name is being written to.
         self._rows_of_target = self._is_changed = False
 
     def for_each_row(self, rows: Rows, *, of_target: bool) -> "Names":
         """Return the names for a change that is made to every row, which has its columns too."""
-        names = Names(self.book, action=self.action, rows=rows, bound=self.bound)
+        names = copy(self)
+        names.rows = rows
         names._rows_of_target = of_target
         return names
 
@@ -76,6 +81,9 @@ class Names(Compiler):
             self._nothing_more(head.text, rest)
             return code
         if self.action and head.text == "input":
+            if rest and isinstance(rest[0], tree.Word) and rest[0].text in self._answered:
+                self._nothing_more(rest[0].text, rest[1:])
+                return self._read(node, Reference(self.action.results[rest[0].text]))
             return self._input(node, self._member(head, rest, self.action.inputs, "input"))
         if head.text == "options":
             term = self._member(head, rest, self.book.options, "option")

@@ -288,6 +288,8 @@ class TermCompiler:
             term.cases = (Case("false", constant(1, False, FLAG)),)
         elif term.type.kind == "many":
             term.cases = (Case("empty", constant(1, [], term.type)),)
+        if entry.rerolls and not entry.late:
+            raise RulebookError((*path, "rerolls"), "Only a late input rerolls. Add late = true.")
         if entry.late and not (isinstance(term, InputTerm) and (default or not term.is_needed)):
             message = "Only an input that can be left out of the first roll can be late."
             raise RulebookError((*path, "late"), f"{message} Give it a default.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from statwright.rulebook.syntax import schema
-from statwright.rulebook.syntax.faults import RulebookError
+from statwright.rulebook.syntax.faults import KeyPath, RulebookError
 from statwright.rulebook.syntax.short_forms import Part
 from statwright.words import quote, suggest
 
@@ -21,12 +21,19 @@ _BY_ID = {
     *("attributes", "options", "fields", "tables", "values", "bonuses", "rules", "common"),
     *("creation", "actions", "inputs", "refuse", "rolls", "columns"),
 }
+_BY_KEY = ("labels", "tones", "guidance", "defaults", "catalogue")
+_SINGLE = ("scale", "roles", "conditions")
 _ALTERNATIVES = {
     "formula": "cases",
     "cases": "formula",
     "outcome": "outcomes",
     "outcomes": "outcome",
 }
+
+
+def is_merged(path: KeyPath) -> bool:
+    """Return whether house rules change the table at this path key by key, and not whole."""
+    return set(path[::2]) <= _BY_ID or (len(path) == 1 and path[0] in (*_BY_KEY, *_SINGLE))
 
 
 def without_removed(game: schema.RulebookFile, house: schema.RulebookFile) -> schema.RulebookFile:
@@ -43,6 +50,8 @@ def extend(game: schema.RulebookFile, house: schema.RulebookFile) -> schema.Rule
     """Return the game with the house rules' parts merged in."""
     # With an id of its own it is a game built on another, and its rules keep their bases.
     merged = _merge(game, house, is_house=house.id in (None, "", game.game_id))
+    for dotted, ids in house.order.items():
+        merged = _in_order(merged, dotted.split("."), ids, dotted)
     return merged.model_copy(
         update={
             "id": game.game_id,
@@ -58,6 +67,21 @@ def extend(game: schema.RulebookFile, house: schema.RulebookFile) -> schema.Rule
             "gained": [*game.gained, *house.gained],
         }
     )
+
+
+def _in_order(part: Any, keys: list[str], ids: list[str], dotted: str) -> Any:
+    """Return a part in which these ids, of the section at `keys`, trade places to be in order."""
+    held = dict(part) if isinstance(part, dict | Part) else {}
+    if keys and keys[0] in held:
+        update = {keys[0]: _in_order(held[keys[0]], keys[1:], ids, dotted)}
+        return part.model_copy(update=update) if isinstance(part, Part) else part | update
+    if keys or not isinstance(part, dict):
+        raise RulebookError(("order", dotted), f"There is no section {quote(dotted)} with ids.")
+    if unknown := [id for id in ids if id not in part]:
+        message = f"There is no {quote(unknown[0])}. {suggest(unknown[0], part)}"
+        raise RulebookError(("order", dotted), message)
+    moved = iter(dict.fromkeys(ids))
+    return {id: part[id] for id in (next(moved) if id in ids else id for id in part)}
 
 
 def defined_keys(part: Part) -> Iterator[tuple[str, ...]]:
@@ -132,9 +156,9 @@ def _merge(old: P, new: P, is_house: bool) -> P:
                 id: _merge(before[id], entry, is_house) if id in before else marked(entry)
                 for id, entry in after.items()
             }
-        elif key in ("labels", "tones", "guidance", "defaults", "catalogue"):
+        elif key in _BY_KEY:
             update[key] = (before or {}) | marked(after)
-        elif key in ("scale", "roles", "conditions"):
+        elif key in _SINGLE:
             update[key] = _merge(before, after, is_house)
         else:
             update[key] = marked(after)

@@ -93,6 +93,7 @@ class TypedSpec(Shown):
     default: DefaultOrValue | None = _about("What it is until somebody types it in.")
     optional: StrictBool = _about("A column or input that may be left blank.", False)
     late: StrictBool = _about("An input that may also be given after the dice are seen.", False)
+    rerolls: StrictBool = _about("A late input that throws all the dice again.", False)
     suggested: StrictInt | None = _about(
         "The number that a form starts with, if it has no default."
     )
@@ -262,7 +263,7 @@ class Common(Part):
 
 
 class ActionSpec(Named, Common):
-    uses: Ids = _about("Parts from `common`.", [])
+    uses: Ids = _about("Parts from `common`, or of another action, as `actions.ID`.", [])
     targets: Annotated[Literal["none", "optional", "one", "several", "any"], AnyCase] = _about(
         "How many other characters it acts on. Formulas say target.ID.", "none"
     )
@@ -332,6 +333,7 @@ class RulebookFile(Part):
     )
     extended: Extended | None = _about("Statwright puts the home-made game here, to stand alone.")
     remove: Ids = _about("In house rules: what to drop, such as `rules.minimum`.", [])
+    order: ById[Ids] = _about("In house rules: by section, its ids in a new order.", {})
     id: Id | None = _about("What characters record as their game. By default, from the name.")
     name: LabelText | None = _about("The title that people see.")
     revision: StrictInt = _about("Raise it when the rules change.", 1)

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from statwright.words import fold
 
@@ -28,6 +28,17 @@ class Statement(NamedTuple):
     end: int
 
 
+class Item(NamedTuple):
+    """A header, a key with its value, or an item of a list, from its first token to its last."""
+
+    path: KeyPath
+    # The section, the braces or the list that it is written in.
+    parent: KeyPath
+    form: Literal["header", "line", "inline"]
+    start: int
+    end: int
+
+
 class TomlPositions:
     """The positions in a valid TOML text. The keys in its paths are folded."""
 
@@ -36,6 +47,7 @@ class TomlPositions:
         self.values: dict[KeyPath, TextSpan] = {}
         self.keys: list[tuple[KeyPath, TextSpan]] = []
         self.statements: list[Statement] = []
+        self.items: list[Item] = []
         self._tokens = [each for each in _TOKEN.finditer(text + "\n") if each.lastgroup != "skip"]
         self._tokens.reverse()
         # How many sections each [[list]] has had so far.
@@ -45,11 +57,13 @@ class TomlPositions:
             if self._peek() == "\n":
                 self._tokens.pop()
                 continue
+            start = self._tokens[-1].start()
             if is_header := self._peek() == "[":
                 path = table = self._header()
+                self.items.append(Item(path, path, "header", start, self._tokens[-1].start()))
             else:
                 path = self._key(table)
-                self._value(path)
+                self.items.append(Item(path, table, "line", start, self._value(path)))
             self.statements.append(Statement(path, is_header, self._tokens[-1].end()))
 
     def _peek(self) -> str:
@@ -76,21 +90,24 @@ class TomlPositions:
             self._tokens.pop()
         return path
 
-    def _value(self, path: KeyPath) -> None:
+    def _value(self, path: KeyPath) -> int:
+        """Read a value, and return where it ends."""
         token = self._tokens.pop()
         self.values[path] = token.span()
         if token[0] not in ("[", "{"):
             while self._peek() not in (",", "]", "}", "\n"):
-                self._tokens.pop()
-            return
+                token = self._tokens.pop()
+            return token.end()
         index = 0
         while self._peek() not in ("]", "}"):
             if self._peek() in (",", "\n"):
                 self._tokens.pop()
                 continue
-            self._value((*path, index) if token[0] == "[" else self._key(path))
+            start = self._tokens[-1].start()
+            inner = (*path, index) if token[0] == "[" else self._key(path)
+            self.items.append(Item(inner, path, "inline", start, self._value(inner)))
             index += 1
-        self._tokens.pop()
+        return self._tokens.pop().end()
 
 
 scan = lru_cache(maxsize=2)(TomlPositions)

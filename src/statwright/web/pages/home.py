@@ -1,5 +1,6 @@
 """The first page, join links, and backups."""
 
+import re
 from contextlib import ExitStack
 from datetime import date
 
@@ -12,6 +13,7 @@ from statwright.campaign import players
 from statwright.campaign.rules import settings
 from statwright.campaign.storage import backup
 from statwright.campaign.storage.records import NotFound
+from statwright.errors import Refusal
 from statwright.rulebook import load
 from statwright.rulebook.samples import samples
 from statwright.web import render
@@ -20,6 +22,7 @@ from statwright.web.http.access import Anyone, Gm, Visitor
 from statwright.web.http.uploads import LargeUpload, Upload
 from statwright.web.pages import manual, sharing
 from statwright.web.pages.characters.roster import roster_page
+from statwright.words import quote
 
 router = APIRouter()
 router.include_router(manual.router)
@@ -73,6 +76,11 @@ def renew_gm_link(request: Request, response: Response, visitor: Gm) -> dict[str
 
 @router.post("/rulebook")
 def begin_with_rulebook(visitor: Gm, file: Upload) -> dict[str, str]:
+    if not re.search(rb"(?mi)^\W*(name|id|extends)\W*=", file.data.replace(b"\0", b"")):
+        raise Refusal(
+            f"{quote(file.name)} is not a rulebook. To turn notes into one, "
+            "press Make your own game, and answer its questions from them."
+        )
     book = file.rulebook()
     with visitor.store() as db:
         return {"go": f"/c/{settings.begin(db, book)}"}

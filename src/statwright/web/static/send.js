@@ -174,7 +174,7 @@ export function submit(form, submitter) {
   const fields = saves ? [...form.querySelectorAll("input, select, textarea")] : [];
   const then = () => {
     reset();
-    forgetUnsent(form);
+    if ("close" in settings || "go" in settings) forgetUnsent(form);
     // Real dice are rolled anew each time.
     for (const field of form.querySelectorAll("[data-once]")) field.value = "";
   };

@@ -9,7 +9,7 @@ from statwright.campaign.storage.records import NotFound
 from statwright.errors import Refusal
 from statwright.rulebook import load
 from statwright.web.api.bodies import Text
-from statwright.web.http.access import Gm
+from statwright.web.http.access import Gm, Visitor
 from statwright.web.workbench.review import checked, review
 from statwright.web.workbench.routes import start, tool_page
 
@@ -53,16 +53,26 @@ def check(visitor: Gm, form: EditorForm, replace_entries: bool = False) -> Respo
 
 @router.post("/adopt")
 def adopt(visitor: Gm, form: EditorForm, replace_entries: bool = False) -> dict[str, str]:
-    """Adopt the rules. The characters are tried on them first, while the table plays on."""
+    name = adopt_checked(visitor, form.rules, form.checked, replace_entries=replace_entries)
+    return {"say": f"The campaign now plays {name}. The table's Undo takes it back."}
+
+
+def adopt_checked(
+    visitor: Visitor, rules: str, seen: str | None, *, replace_entries: bool, title: str = ""
+) -> str:
+    """Adopt the rules that Check has `seen`, and return the game's name.
+
+    The characters are tried on them first, while the table plays on.
+    """
     with visitor.table() as table:
         campaign, stored = table.campaign, list(moving.stored_documents(table).values())
-    changed = house_rules.with_rules(campaign, form.rules, keep_entries=not replace_entries)
+    changed = house_rules.with_rules(campaign, rules, keep_entries=not replace_entries)
     if changed != campaign:
-        if form.checked not in (None, checked(campaign, form.rules, replace_entries)):
+        if seen not in (None, checked(campaign, rules, replace_entries)):
             raise Refusal(_CHECK_AGAIN)
         known = visitor.run(moving.moves, campaign, changed, stored) if stored else {}
         with visitor.table() as table:
             if all(moving.has_other_rules(table.campaign, each) for each in (campaign, changed)):
                 raise Refusal(_CHECK_AGAIN)
-            moving.adopt(table, changed, known)
-    return {"say": f"The campaign now plays {changed.book.name}. The table's Undo takes it back."}
+            moving.adopt(table, changed, known, title)
+    return changed.book.name

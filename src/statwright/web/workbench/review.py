@@ -1,18 +1,22 @@
 """A preview of what other rules or options would do to a campaign."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from statwright.campaign.rules import house_rules, moving, settings
 from statwright.campaign.storage.records import Campaign
 from statwright.engine.checks.problems import Problem, errors
+from statwright.engine.edit.assignments import assignments
 from statwright.engine.explain.difference import differences
 from statwright.engine.sheet.sheet import Sheet
 from statwright.errors import Refusal
 from statwright.prep.examples import run_examples
 from statwright.reports.analyses.finding import ResultCell, ResultTable, text
 from statwright.rulebook import advice, load
+from statwright.rulebook.model import TEMPLATES
+from statwright.rulebook.places import place_of
 from statwright.rulebook.syntax import house
 from statwright.rulebook.syntax.faults import BrokenRulebook, Fault
 from statwright.web.work.worker import progress
@@ -73,6 +77,7 @@ def review(
     if faults := run_examples(book, "the rulebook", written):
         return replace(found, faults=faults)
     objections, rows = _effects(campaign, changed, stored)
+    objections += _misread_templates(campaign, changed)
     effects = ResultTable("What would change", ["Character", "Value", "Now", "Then"], rows)
     against = {"the book": load.extended_game(book)} if book.spec.extends else {}
     if campaign.rulebook is not None:
@@ -114,6 +119,19 @@ def _effects(
         changes += [("Breaks a rule", "—", each.message) for each in _newly_broken(before, after)]
         rows += [list(map(text, (character.title, *change))) for change in changes]
     return objections, rows
+
+
+def _misread_templates(campaign: Campaign, changed: Campaign) -> Iterator[str]:
+    """Yield each template that gives a row one number, where the first column is now another."""
+    with suppress(BrokenRulebook):
+        for entry in campaign.book.entries(TEMPLATES):
+            for id, _, _ in assignments(entry.written):
+                old, new = (place_of(each.book, id) for each in (campaign, changed))
+                if old and new and old.row and old.term.key != new.term.key:
+                    yield (
+                        f"The template {entry.name} gives {old.label}, which would be read as "
+                        f"{new.label}. Keep {old.term.label} as the first column."
+                    )
 
 
 def made_illegal(

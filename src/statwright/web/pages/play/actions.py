@@ -132,6 +132,8 @@ def _panel(
     )
     if not closed:
         fields = [_with_refused_marked(f, fields, action, actor, targets, is_fresh) for f in fields]
+    # Before the roll there is nothing to roll again.
+    fields = [each for each in fields if not each.term.typed.rerolls]
     inputs = filled({field.term.key: field.value for field in fields})
     blank = [f.term.label.lower() for f in fields if f.term.is_needed and f.term.key not in inputs]
     charts, hint, rulings = [], "", []

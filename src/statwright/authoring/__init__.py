@@ -1,0 +1,1 @@
+"""Making and changing a game by kits and forms, which write its rulebook's text."""

@@ -1,0 +1,1 @@
+"""The pages that make and change a game with no TOML."""

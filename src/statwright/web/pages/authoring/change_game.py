@@ -1,0 +1,150 @@
+"""Change the game: a form for each part of the rules, and kits to add.
+
+A form gives a new rulebook text, which goes through the editor's Check and Adopt.
+"""
+
+from collections import defaultdict
+from contextlib import suppress
+from itertools import islice
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Json
+
+from statwright import limits
+from statwright.authoring import faults, trial
+from statwright.authoring.change import Change, kit_offers
+from statwright.authoring.kinds import kind_of, kinds
+from statwright.authoring.labels import label_of
+from statwright.authoring.rules_text import RulesText
+from statwright.campaign.rules import house_rules, moving
+from statwright.campaign.storage.records import STASH, Campaign
+from statwright.campaign.view import CampaignView
+from statwright.engine.character import Character
+from statwright.engine.explain.difference import differences
+from statwright.engine.sheet.sheet import Sheet
+from statwright.errors import Refusal
+from statwright.rulebook.syntax.faults import BrokenRulebook
+from statwright.web import render
+from statwright.web.api.bodies import Text
+from statwright.web.http.access import Gm
+from statwright.web.pages.authoring.make_game import FormAnswers, Questions
+from statwright.web.workbench.editor import adopt_checked
+from statwright.web.workbench.review import review
+
+router = APIRouter(prefix="/c/{campaign}/change")
+
+
+class ChangeForm(Questions):
+    # The id of the part, or of the kit. It is empty for a new part.
+    part: Text = ""
+    # What the form first showed.
+    was: Json[FormAnswers] | None = None
+    # Who to try it on.
+    character: Text = ""
+    # The fingerprint of what Check saw.
+    checked: Text = ""
+
+
+class Asked(BaseModel):
+    remove: bool = False
+    # The places of the worked examples to take out with it.
+    examples: list[int] = []
+
+
+def _change(campaign: Campaign, kind: str, form: ChangeForm) -> Change:
+    rules = RulesText(campaign.book, campaign.rulebook)
+    return Change(rules, kind, form.part, form.was, form.values)
+
+
+@router.get("")
+def show(visitor: Gm) -> Response:
+    with visitor.table() as table:
+        rules = RulesText(table.book, table.campaign.rulebook)
+    parts = defaultdict(list)
+    for section in dict.fromkeys(each.section for each in kinds().values()):
+        for id, part in rules.data.get(section, {}).items():
+            if kind := kind_of(section, part):
+                parts[kind.heading].append((kind.id, id, label_of(id, part)))
+    shown = {"kinds": kinds().values(), "parts": parts, "offers": kit_offers(rules)}
+    return render.page("authoring/change.html", table, **shown)
+
+
+@router.get("/{kind}")
+def open_form(visitor: Gm, kind: str, id: Text = "") -> Response:
+    return preview(visitor, kind, ChangeForm(part=id))
+
+
+@router.post("/{kind}/preview")
+def preview(visitor: Gm, kind: str, form: ChangeForm) -> Response:
+    with visitor.table() as table:
+        characters = _characters(table)
+        chosen = form.character if form.character in characters else next(iter(characters), "")
+        character = None
+        with suppress(Refusal):
+            character = table.read(chosen) if chosen else None
+    change = _change(table.campaign, kind, form)
+    shown: dict[str, Any] = {"results": [], "mistakes": []}
+    try:
+        if not change.is_blank:
+            shown["results"] = _tried(table.campaign, change, character)
+    except BrokenRulebook as broken:
+        shown["mistakes"] = faults.in_words(change.rules.data, broken.faults)
+    except Refusal as refusal:
+        shown["mistakes"] = [refusal]
+    shown |= {"form": form, "change": change, "characters": characters, "chosen": chosen}
+    return render.page("authoring/form.html", table, **shown)
+
+
+def _characters(table: CampaignView) -> dict[str, str]:
+    """Return the names of the first few characters by id, with heroes first."""
+    query = (
+        "SELECT id, name FROM characters WHERE campaign = ? AND NOT archived AND id != ?"
+        " ORDER BY npc, draft, rowid LIMIT ?"
+    )
+    rows = table.db.execute(query, (table.campaign.id, STASH, limits.NAMES_SUGGESTED))
+    return {id: name or "Unnamed" for id, name in rows}
+
+
+def _tried(campaign: Campaign, change: Change, character: Character | None) -> list[str]:
+    """Return what the change gives on a character, or else on a sample hero."""
+    changed = house_rules.with_rules(campaign, change.text(), keep_entries=True)
+    after = moving.moved(character, changed) if character else trial.sample_hero(changed.book)
+    if change.part:
+        return trial.results(after, change.part.kind.section, change.id)
+    found = differences(Sheet(character), Sheet(after)) if character else []
+    return [", ".join(f"{each.label} {each.new}" for each in islice(found, 8))]
+
+
+@router.post("/{kind}/check")
+def check(visitor: Gm, kind: str, form: ChangeForm, asked: Annotated[Asked, Query()]) -> Response:
+    with visitor.table() as table:
+        stored = list(moving.stored_documents(table).values())
+    change = _change(table.campaign, kind, form)
+    text = change.text(remove=asked.remove, examples=asked.examples)
+    answer = visitor.run(review, table.campaign, text, "", stored, False)
+    examples = [n for n in map(faults.example_of, answer.faults) if n is not None]
+    only_examples = len(examples) == len(answer.faults)
+    removed = change.title if asked.remove and not only_examples else ""
+    return render.page(
+        "authoring/checked.html",
+        table,
+        answer=answer,
+        change=change,
+        asked=asked,
+        is_same=text == (table.campaign.rulebook or ""),
+        mistakes=faults.in_words(change.rules.data, answer.faults, removed),
+        examples=sorted(set(examples)) if only_examples and not asked.examples else [],
+    )
+
+
+@router.post("/{kind}/adopt")
+def adopt(
+    visitor: Gm, kind: str, form: ChangeForm, asked: Annotated[Asked, Query()]
+) -> dict[str, str]:
+    with visitor.table() as table:
+        change = _change(table.campaign, kind, form)
+    text = change.text(remove=asked.remove, examples=asked.examples)
+    title = f"The rules change: {change.summary(removed=asked.remove)}"
+    adopt_checked(visitor, text, form.checked, replace_entries=False, title=title)
+    return {"say": f"{title}. The table's Undo takes it back."}

@@ -1,0 +1,227 @@
+"""Kits: their examples, every way of putting them together, and their odds."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from authoring.made import changed, form, made
+from common import EXAMPLE_GAMES
+
+from statwright.analysis.combat.duel import duel
+from statwright.analysis.combat.fight import fight
+from statwright.analysis.odds.odds import odds
+from statwright.authoring.change import kit_offers
+from statwright.authoring.kits import kits
+from statwright.authoring.new_game import ONE_OF, new_game
+from statwright.authoring.rules_text import RulesText
+from statwright.dice.sources import Source
+from statwright.engine.actions.action import do
+from statwright.engine.checks.problems import errors
+from statwright.engine.creation.creation import new
+from statwright.engine.sheet.sheet import Sheet
+from statwright.prep.examples import run_examples
+from statwright.rulebook import advice, load
+from statwright.rulebook.library.library_text import as_toml
+
+BY_KIND = {kind: [id for id, k in kits().items() if k.kind == kind] for kind in (*ONE_OF, "extra")}
+EVERY_EXTRA = dict.fromkeys(BY_KIND["extra"], True)
+
+
+def check_it_plays(book):
+    """Lints the game, and has a random hero take every action."""
+    assert not run_examples(book, "game")
+    assert not list(advice.notes(book))
+    hero = new(book, random=True, source=Source(3)).character
+    assert not errors(Sheet(hero))
+    foe = new(book, npc=True).character
+    roll = do(hero, book.roles.check, {"stat": next(iter(book.attributes))} | needed(book))
+    assert roll.outcome
+    if "Unarmed" in (book.text or ""):
+        chances = odds(hero, book.roles.attack, {}, [foe]).odds
+        assert 0 < sum(n for o, n in chances.items() if book.tone(o) != "bad") <= 1
+    return hero, foe
+
+
+def needed(book):
+    inputs = book.actions[book.roles.check].inputs.items()
+    return {id: t.typed.suggested for id, t in inputs if t.is_needed and t.typed.suggested}
+
+
+@pytest.mark.parametrize("kit", [*kits().values()], ids=[*kits()])
+def test_a_kits_worked_examples_hold(kit):
+    assert kit.examples
+    for example in kit.examples:
+        example = dict(example)
+        choice = {kit.kind: kit.id} if kit.kind in ONE_OF else {kit.id: True}
+        game = new_game(choice | example.pop("answers", {}))
+        assert not game.mistakes
+        book = load.from_text(f"examples = [{as_toml(example)}]\n{game.book.text}")
+        assert not run_examples(book, kit.id)
+
+
+@pytest.mark.parametrize(("scores", "roll", "harm"), [*product(*map(BY_KIND.get, ONE_OF))])
+def test_every_way_of_scores_with_every_roll_and_harm_plays(scores, roll, harm):
+    book = made(scores=scores, roll=roll, harm=harm, **EVERY_EXTRA)
+    hero, foe = check_it_plays(book)
+    assert sum(duel(hero, foe).odds.values()) == 1
+    assert fight([hero], [foe], 20, seed=1)
+
+
+@pytest.mark.parametrize("roll", BY_KIND["roll"])
+def test_every_extra_works_with_every_roll_when_its_options_are_on(roll):
+    options = {"spells__rolled": True, "attack__margin": True, "luck__adds": "2"}
+    options |= {"wound_boxes__penalty": "1", "spells__paid": "slots", "gear__start": "2d6"}
+    book = made(roll=roll, harm="wound-boxes", experience__buys="scores", **EVERY_EXTRA, **options)
+    _, foe = check_it_plays(book)
+    given = {
+        "skills.Climb": {"level": 1, "attribute": "might"},
+        "spells.Bolt.slot": "Level 1",
+        "xp": 10,
+    }
+    hero = new(book, given | {"money": 5}, random=True, source=Source(1)).character
+    for action, inputs, targets in [
+        ("skill_roll", {"skill": "Climb", "luck": True}, []),
+        ("attack", {"luck": True}, [foe]),
+        ("cast", {"spell": "Bolt", "luck": True}, [foe]),
+        ("buy", {"item": "Rope"}, []),
+        ("raise_score", {"stat": "wits"}, []),
+    ]:
+        hero = do(hero, action, inputs, targets).actor
+    values = Sheet(hero).values()
+    assert (values["luck_points"], values["slots.Level 1.used"], values["xp"]) == (0, 1, 0)
+    assert Sheet(do(hero, "rest").actor).values()["slots.Level 1.used"] == 0
+
+
+OFFERED = {
+    "talislanta": {"luck"},
+    "seventh-sun": {"experience", "spells", "luck"},
+    "twelve-point": {"experience", "attack", "spells", "luck"},
+    "atlantean": {"experience", "hit-points", "wound-boxes", "skills", "spells", "luck"},
+    "yaugs": {"hit-points", "wound-boxes", "skills", "spells", "luck"},
+}
+
+
+@pytest.mark.parametrize("game", load.built_in_ids())
+def test_each_extra_plays_in_each_of_the_five_games_or_says_why_not(game):
+    book = load.built_in(game)
+    offers = kit_offers(RulesText(book, None))
+    assert {each.kit.id for each in offers if not each.why_not} == OFFERED[game]
+    for id in OFFERED[game]:
+        check_it_plays(changed(book, "kit", id))
+    check_it_plays(changed(book, "kit", "luck", {"luck.adds": "3"}))
+
+
+@pytest.mark.parametrize("path", EXAMPLE_GAMES, ids=lambda path: path.stem)
+def test_every_kit_that_an_example_game_is_offered_loads(path):
+    book = load.from_text(path.read_text("utf-8"))
+    for offer in kit_offers(RulesText(book, book.text)):
+        if not offer.why_not:
+            assert not run_examples(changed(book, "kit", offer.kit.id), path.stem)
+
+
+@pytest.mark.parametrize("game", ["atlantean", "yaugs"])
+@pytest.mark.parametrize("harm", BY_KIND["harm"])
+def test_a_game_with_no_combat_gains_a_fight_as_house_rules(game, harm):
+    book = load.built_in(game)
+    assert form(book, "kit", "attack").form.why_not == "Add hit points or wound boxes first."
+    book = changed(changed(changed(book, "kit", harm), "kit", "skills"), "kit", "attack")
+    _, foe = check_it_plays(book)
+    assert book.actions["attack"].basis.kind == "house"
+    attack, check = odds(foe, "attack", {}, [foe]), odds(foe, book.roles.check, {"stat": "str"})
+    assert attack.odds == check.odds
+    assert duel(foe, foe).odds["a"] > Fraction(1, 2)
+
+
+def dice(count, sides):
+    return product(sides if isinstance(sides, tuple) else range(1, sides + 1), repeat=count)
+
+
+def bands(total, **least):
+    return next((name for name, number in least.items() if total >= number), "failure")
+
+
+# For a score: every fall of the dice, and the outcome of one.
+BY_HAND = {
+    "against-a-number": lambda n: (dice(1, 20), lambda f: bands(f[0] + n, success=12)),
+    "roll-under": lambda n: (dice(1, 20), lambda f: bands(n - f[0], success=0)),
+    "count-successes": lambda n: (dice(n, 6), lambda f: bands(sum(d > 4 for d in f), success=1)),
+    "best-die": lambda n: (
+        dice(n or 2, 6),
+        lambda f: (
+            "critical"
+            if n and f.count(6) > 1
+            else bands(max(f) if n else min(f), success=6, partial=4)
+        ),
+    ),
+    "three-bands": lambda n: (dice(2, 6), lambda f: bands(sum(f) + n, success=10, partial=7)),
+    "fudge-dice": lambda n: (
+        dice(4, (-1, 0, 1)),
+        lambda f: bands(sum(f) + n, great=5, success=3, tie=2),
+    ),
+    "step-dice": lambda n: (dice(1, n), lambda f: bands(f[0], great=8, success=4)),
+}
+
+
+@pytest.mark.parametrize("roll", BY_KIND["roll"])
+def test_a_roll_kits_odds_equal_brute_force(roll):
+    book = made(roll=roll)
+    for score in book.spec.scale.steps or (range(3, 19) if roll == "roll-under" else range(5)):
+        falls, outcome = BY_HAND[roll](score)
+        counts = Counter(map(outcome, falls))
+        hero = new(book, {"might": score}, npc=True).character
+        found = {o: n for o, n in odds(hero, "check", {"stat": "might"}).odds.items() if n}
+        assert found == {each: Fraction(n, counts.total()) for each, n in counts.items()}
+
+
+ODD_NAMES = 'Hunter\'s "Eye", Volonté, If, Name, d6, Сила, 力, 7, Armor, Damage, Total, {{ 1 }}, $hp, a\\b, Max'
+
+
+@pytest.mark.parametrize("scores", BY_KIND["scores"])
+def test_a_name_is_only_ever_text(scores):
+    name = 'The "Last" \\ {{ Stand }}'
+    weapons = '"Sting" = 1 (d4), [roles] (d6)'
+    book = made(
+        name=name, attributes=ODD_NAMES, scores=scores, attack__weapons=weapons, **EVERY_EXTRA
+    )
+    assert book.name == name
+    assert ", ".join(each.label for each in book.attributes.values()) == ODD_NAMES
+    assert [each.name for each in book.entries("weapons")] == ['"Sting" = 1', "[roles]"]
+    hero = new(book, random=True, source=Source(1)).character
+    assert do(hero, "attack", {}, [new(book, npc=True).character]).outcome
+
+
+def test_a_formula_takes_such_names():
+    typed = 'hunter\'s "eye" + If + max(Max, Сила) + Volonté'
+    book = made(attributes=ODD_NAMES, hit_points__most=typed)
+    assert book.spec.values["max_hp"].formula == "hunters_eye + if_2 + max(max_2, сила) + volonte"
+
+
+def test_a_game_may_have_a_built_in_games_name():
+    assert made(name="Talislanta").id == "talislanta-2"
+
+
+@pytest.mark.parametrize(
+    ("answers", "words"),
+    [
+        ({"attributes": "Might, might"}, "'might' is there twice"),
+        ({"attributes": " , "}, "needs an attribute"),
+        ({"hit-points.most": "10 + Mihgt"}, "Did you mean might?"),
+        ({"against-a-number.dice": "d"}, "Dice: "),
+        ({"point-buy.points": "lots"}, "Points to spend: It needs a number"),
+        ({"point-buy.lowest": "3", "point-buy.points": "2"}, "too few points"),
+        (
+            {"scores": "standard-array", "standard-array.scores": "3, 2"},
+            "3 attributes and 2 scores",
+        ),
+        ({"roll": "step-dice", "scores": "rolled", "rolled.dice": "3d6"}, "must be 4, 6, 8"),
+        ({"skills": True, "skills.names": "Climb (Mite)"}, "no attribute 'Mite'"),
+        ({"skills": True, "skills.names": "Climb (Might), Hide"}, "Give Hide its attribute"),
+        ({"attack.weapons": "Sword (big)"}, "big"),
+    ],
+)
+def test_a_wrong_answer_is_named_and_the_rest_still_shows(answers, words):
+    game = new_game(answers)
+    [mistake] = game.mistakes.values()
+    assert words in mistake
+    assert game.book.roles.attack

@@ -1,0 +1,62 @@
+"""From a few answers to a fight, and changing a game by its forms."""
+
+from playwright.sync_api import expect
+
+from browser.serving import Campaign
+from browser.visiting import PHONE, button, close, field, fill_in, go, panel, press, settle
+
+
+def adopt(page):
+    press(panel(page), "Check")
+    press(panel(page), "Adopt this change")
+    expect(panel(page)).to_be_hidden()
+    settle(page)
+
+
+def test_the_answers_show_live_and_outlast_back_and_a_reload(visit, server):
+    page = visit()
+    page.get_by_role("link", name="Make your own game").click()
+    fill_in(page, {"Name of the game": "Rats", "Attributes": "Might, Whiskers"})
+    fill_in(page, {"How a roll works": "Three bands on 2d6", "A full success is this or more": 12})
+    expect(page.locator("#chances")).to_contain_text("success 2.8%")
+    field(page, "Hit points").press_sequentially("40 + 0 * wh")
+    press(page, "Whiskers")
+    page.go_back()
+    page.go_forward()
+    page.reload()
+    expect(field(page, "Hit points")).to_have_value("40 + 0 * Whiskers")
+    expect(page.locator("#sample")).to_contain_text("Hit points40")
+    before = len(server.ask("GET", "/api/v1/campaigns"))
+    button(page, "Start playing").dblclick()
+    page.wait_for_url("**/c/*")
+    assert len(server.ask("GET", "/api/v1/campaigns")) == before + 1
+    page.goto(f"{server.address}/make")
+    press(page, "Start again")
+    expect(field(page, "Attributes")).to_have_value("")
+
+
+def test_a_game_with_no_combat_gains_it_and_a_roll_of_its_own(visit, server):
+    campaign = Campaign(server, "atlantean")
+    hero, foe = campaign.npc("Ada"), campaign.npc("Orc")
+    page = visit(f"{campaign.here}/rules", screen=PHONE)
+    page.get_by_role("link", name="Change the game").click()
+    for kit in "Add hit points", "Add weapons, armor and attack":
+        press(page, kit)
+        adopt(page)
+    campaign.api("POST", f"/characters/{hero}/do", action="attack", targets=[foe], dice="3,4")
+    assert campaign.value(foe, "hp") == 7
+
+    press(page, "Add a roll")
+    fill_in(
+        panel(page), {"Name": "Omen", "Outcomes 3: Name": "doom", "Outcomes 3: When": "Dice == 2"}
+    )
+    press(panel(page), "Move Outcomes 3 up")
+    expect(field(page, "Outcomes 2: Name")).to_have_value("doom")
+    press(panel(page), "Remove Outcomes 1")
+    expect(page.locator("#tried")).to_contain_text("doom 2.8%, failure 97.2%")
+    close(page)
+    go(page, page.url)
+    press(page, "Add a roll")
+    expect(field(page, "Outcomes 1: Name")).to_have_value("doom")
+    adopt(page)
+    expect(button(page, "Omen")).to_be_visible()

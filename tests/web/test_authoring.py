@@ -1,0 +1,185 @@
+"""Making a game, and changing one in mid-campaign, over HTTP."""
+
+import html
+import re
+
+import pytest
+from web.serving import HTML
+
+from statwright.rulebook import load
+
+
+def change(table, kind, part="", query="", **values):
+    """Checks a change, and returns the Check's words and what its Adopt button would send."""
+    body = {"part": part, "values": {key.replace("__", "."): each for key, each in values.items()}}
+    page = table.post(f"/change/{kind}/check{query}", **body).text
+    words = " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+    button = re.search(r'formaction="/c/\w+(/[^"]+)" name="checked" value="(\w+)"', page)
+    if not button:
+        return words, None
+    return words, lambda: table.post(html.unescape(button[1]), checked=button[2], **body)
+
+
+def adopt(table, *arguments, **values):
+    words, press = change(table, *arguments, **values)
+    assert press, words
+    assert press().status_code == 200
+    return words
+
+
+def undo(table):
+    table.server.ok("GM", "POST", f"{table.api}/undo", {})
+
+
+def begun(bench, path, body=None):
+    table = bench("yaugs")
+    table.id = table.server.ok("GM", "POST", path, body)["go"].removeprefix("/c/")
+    table.api = f"/api/v1/campaigns/{table.id}"
+    return table
+
+
+def test_a_name_and_attributes_give_a_campaign_with_a_fight(bench):
+    table = begun(bench, "/make", {"values": {"name": "Rats", "attributes": "Claws, Nose"}})
+    rat, cat = table.npc("Rat"), table.npc("Cat")
+    body = {"action": "attack", "targets": [cat], "dice": "20,3"}
+    table.server.ok("GM", "POST", f"{table.api}/characters/{rat}/do", body)
+    assert (table.values(cat)["hp"], table.values(cat)["max_hp"]) == (9, 12)
+    text = table.server.ask("GM", "GET", f"/c/{table.id}/library/file").text
+    assert [each.name for each in load.from_text(text).entries("weapons")] == ["Knife", "Sword"]
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"name": "Rats"}, "a name and its attributes"),
+        ({"name": "R", "attributes": "A", "hit-points.most": "1 +"}, "Hit points:"),
+    ],
+)
+def test_a_game_with_a_wrong_answer_is_not_begun(server, values, words):
+    before = server.contents()
+    assert words in server.ask("GM", "POST", "/make", {"values": values}).json()["message"]
+    assert server.contents() == before
+
+
+def test_notes_that_are_uploaded_lead_to_the_questions(server):
+    answer = server.ask("GM", "POST", "/rulebook", content=b"Our game. Roll 2d6 + Might = 8.")
+    assert "Make your own game" in answer.json()["message"]
+
+
+def test_a_change_names_its_numbers_and_has_one_undo(bench):
+    table = bench("talislanta")
+    ogre = table.npc("Ogre", con=3, race_hp=20)
+    words = adopt(table, "value", "max_hp", formula="race_hp + 2 * Constitution")
+    assert "Ogre Maximum hit points 23 26" in words
+    assert table.values(ogre)["max_hp"] == 26
+    undo(table)
+    assert table.values(ogre)["max_hp"] == 23
+
+
+def test_the_preview_works_a_formula_out_on_a_real_character(bench):
+    table = bench("talislanta")
+    table.npc("Ogre", str=4)
+    values = {"label": "Gold", "formula": "10 * strength"}
+    assert "Gold: 10 × Strength 4 = 40" in table.words("/change/value/preview", values=values)
+    values["formula"] = "10 * strngth"
+    assert "Gold: Nothing is called 'strngth'" in table.words(
+        "/change/value/preview", values=values
+    )
+
+
+def test_what_a_sheet_had_in_a_removed_box_comes_back_with_it(bench):
+    table = bench("yaugs")
+    adopt(table, "counter", label="Gold")
+    adopt(
+        table,
+        "list",
+        label="Pets",
+        columns__id=["quantity", ""],
+        columns__label=["Quantity", "Age"],
+        columns__type=["number"] * 2,
+        columns__default=["1", ""],
+    )
+    hero = table.npc("Ada", gold=40, **{"pets.Rex.age": 7})
+    assert "Ada Gold 40 —" in adopt(table, "counter", "gold", "?remove=true")
+    adopt(
+        table,
+        "list",
+        "pets",
+        columns__id=["quantity"],
+        columns__label=["Quantity"],
+        columns__type=["number"],
+        columns__default=["1"],
+    )
+    table.server.ok(
+        "GM", "PATCH", f"{table.api}/characters/{hero}", {"set": {"pets.Rex.quantity": 2}}
+    )
+    assert "gold" not in table.values(hero)
+    adopt(table, "counter", label="Gold")
+    adopt(
+        table,
+        "list",
+        "pets",
+        columns__id=["quantity", ""],
+        columns__label=["Quantity", "Age"],
+        columns__type=["number"] * 2,
+        columns__default=["1", ""],
+    )
+    assert [table.values(hero)[id] for id in ("gold", "pets.Rex.age")] == [40, 7]
+
+
+def test_removing_what_an_entry_uses_is_refused_and_names_it(bench):
+    table = bench("yaugs")
+    adopt(table, "number", label="Charm")
+    table.adopt(
+        table.server.ask("GM", "GET", f"/c/{table.id}/library/file").text
+        + "[library.gear.Hat]\ngrants.charm = 1\n"
+    )
+    words, press = change(table, "number", "charm", "?remove=true")
+    assert "it is used by Hat (Gear)" in words and not press
+
+
+def test_a_second_tab_cannot_add_it_again_or_adopt_an_old_check(bench):
+    table = bench("yaugs")
+    _, first = change(table, "number", label="Gold")
+    _, other = change(table, "number", label="Silver")
+    assert first().status_code == 200
+    assert "has 'Gold' already" in first().text
+    assert "Check again" in other().text
+
+
+def test_worked_examples_that_no_longer_hold_go_only_when_asked(bench):
+    table = begun(bench, "/sample?sample=salt-road")
+    values = {"outcomes__when": ["Sixes >= 3", "Sixes == 1", "true", ""]}
+    words, press = change(table, "roll", "attempt", **values)
+    assert "Two sixes are a critical" in words and not press
+    adopt(table, "roll", "attempt", "?examples=0", **values)
+    text = table.server.ask("GM", "GET", f"/c/{table.id}/library/file").text
+    assert len(load.from_text(text).spec.examples) == 2
+
+
+def test_a_column_cannot_take_the_place_of_the_one_that_a_template_gives(bench):
+    table = bench("talislanta")
+    table.adopt(
+        'extends = "talislanta"\n[fields.pets]\ncolumns = { age = 0, size = 0 }\n[library.templates.Wolf]\npets.Flea = 4\n'
+    )
+    swapped = {"columns__id": ["size", "age"], "columns__label": ["Size", "Age"]}
+    words, press = change(table, "list", "pets", **swapped)
+    assert "The template Wolf" in words and not press
+
+
+def test_a_point_of_luck_rolls_again_once(bench):
+    table = bench("atlantean")
+    adopt(table, "kit", "luck")
+    hero = table.npc("Ada", luck_points=2)
+    body = {"action": "save", "inputs": {"stat": "str"}, "dice": "20"}
+    rolled = table.server.ok("GM", "POST", f"{table.api}/characters/{hero}/do", body)
+    amend = f"{table.api}/log/{rolled['entry']['id']}/amend"
+    again = table.server.ok("GM", "POST", amend, {"inputs": {"luck": True}, "dice": "2"})
+    assert (rolled["outcome"], again["outcome"]) == ("failed", "saved")
+    amend = f"{table.api}/log/{again['entry']['id']}/amend"
+    last = table.server.ok("GM", "POST", amend, {"inputs": {"modifier": 1}})
+    assert (last["values"]["total"], table.values(hero)["luck_points"]) == (2, 1)
+    form = table.server.ask(
+        "GM", "GET", f"/c/{table.id}/characters/{hero}/actions/save", headers=HTML
+    )
+    assert "inputs:modifier" in form.text and "inputs:luck" not in form.text
