@@ -113,7 +113,7 @@ columns.weight = { default = 0, basis = "ruling", reason = "Ours." }
 
 [values]
 dodge = "6 + wits" # quick
-load = { formula = "sum(gear.weight)", at_least = { formula = 0, basis = "ruling", reason = "No." } }
+load = { formula = "sum(gear.weight)", at_least = { formula = 0, basis = "ruling", reason = "No" } }
 
 [actions.check]
 rolls.total = "2d6"

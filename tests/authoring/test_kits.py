@@ -174,7 +174,10 @@ def test_a_roll_kits_odds_equal_brute_force(roll):
         assert found == {each: Fraction(n, counts.total()) for each, n in counts.items()}
 
 
-ODD_NAMES = 'Hunter\'s "Eye", Volonté, If, Name, d6, Сила, 力, 7, Armor, Damage, Total, {{ 1 }}, $hp, a\\b, Max'
+ODD_NAMES = (
+    'Hunter\'s "Eye", Volonté, If, Name, d6, Сила, 力, 7, Armor, Damage, Total, '
+    "{{ 1 }}, $hp, a\\b, Max"
+)
 
 
 @pytest.mark.parametrize("scores", BY_KIND["scores"])

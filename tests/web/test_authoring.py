@@ -111,7 +111,7 @@ def test_what_a_sheet_had_in_a_removed_box_comes_back_with_it(bench):
         columns__default=["1"],
     )
     table.server.ok(
-        "GM", "PATCH", f"{table.api}/characters/{hero}", {"set": {"pets.Rex.quantity": 2}}
+        "GM", "PATCH", f"{table.api}/characters/{hero}", {"values": {"pets.Rex.quantity": 2}}
     )
     assert "gold" not in table.values(hero)
     adopt(table, "counter", label="Gold")
@@ -160,7 +160,8 @@ def test_worked_examples_that_no_longer_hold_go_only_when_asked(bench):
 def test_a_column_cannot_take_the_place_of_the_one_that_a_template_gives(bench):
     table = bench("talislanta")
     table.adopt(
-        'extends = "talislanta"\n[fields.pets]\ncolumns = { age = 0, size = 0 }\n[library.templates.Wolf]\npets.Flea = 4\n'
+        'extends = "talislanta"\n[fields.pets]\ncolumns = { age = 0, size = 0 }\n'
+        "[library.templates.Wolf]\npets.Flea = 4\n"
     )
     swapped = {"columns__id": ["size", "age"], "columns__label": ["Size", "Age"]}
     words, press = change(table, "list", "pets", **swapped)
