@@ -89,6 +89,6 @@ def test_every_page_and_panel(browser, server, host):
         audit.page.add_init_script("delete window.WebAssembly")
         audit.page.goto(host.site)
         audit.check("the site's starting screen")
-    assert {"settings", "prepare", "odds", "rulebook"} < {each.split("/")[-1] for each in found}
+    assert {"prepare", "odds", "make", "change"} < {each.split("/")[-1] for each in found}
     assert len(audit.seen) > 30
     assert not audit.faults, "\n".join(f"{place}: {each}" for each, place in audit.faults.items())

@@ -112,6 +112,23 @@ def test_build_roll_reload_and_carry_on_with_the_server_off(open_tab, host, prof
     assert {status for path, status in host.asked if path != "/favicon.ico"} <= {200, 304}
 
 
+def test_a_game_is_made_and_changed_offline(open_tab, host):
+    with host.switched_off():
+        tab = open_tab()
+        tab.get_by_role("link", name="Make your own game").click()
+        fill_in(tab, {"Name of the game": "Rats", "Attributes": "Might, Whiskers"})
+        expect(tab.locator("#sample")).to_contain_text("Whiskers")
+        press(tab, "Start playing")
+        follow(tab, "Rules")
+        tab.get_by_role("link", name="Change the game").click()
+        press(tab, "Add a worked-out value")
+        fill_in(panel(tab), {"Name": "Nose", "Formula": "3 + Whiskers"})
+        expect(tab.locator("#tried")).to_contain_text("Nose: 3 + Whiskers")
+        press(panel(tab), "Check")
+        button(panel(tab), "Adopt this change").click(timeout=START_MS)
+        expect(button(tab, "Nose")).to_be_visible()
+
+
 def test_every_page_opens_offline_and_none_offers_sharing(open_tab, host, sheet):
     with host.switched_off():
         tab = open_tab(sheet)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statwright.authoring.labels import label_of
 from statwright.authoring.rules_text import Data
 from statwright.authoring.toml_edits import find
-from statwright.rulebook.syntax.faults import Fault
+from statwright.rulebook.syntax.faults import LIBRARY, Fault
 from statwright.words import label_from, listed, quote
 
 # The ends of messages that speak of the text.
@@ -22,6 +22,8 @@ _IN_FORMS = {
 def place(data: Data, fault: Fault) -> str:
     """Return the name of the part, the entry or the worked example that a fault is in."""
     section, id, *rest = (*fault.id.split("."), "")
+    if fault.file == LIBRARY:
+        section, id, *rest = "library", section, id
     if section == "library" or (rest[:1] in (["catalogue"], ["rows"]) and section == "fields"):
         name = rest[0] if section == "library" else rest[1]
         return f"{name} ({label_of(id, find(data, ('fields', id)) or {})})"

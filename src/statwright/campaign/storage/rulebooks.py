@@ -14,11 +14,9 @@ from statwright.rulebook.caching import cached_with_book
 from statwright.rulebook.compile.loops import GrantLoop, check_loops
 from statwright.rulebook.library import entries, library_text
 from statwright.rulebook.model import LibraryEntry, Rulebook
-from statwright.rulebook.syntax.faults import BrokenRulebook, Fault
+from statwright.rulebook.syntax.faults import LIBRARY, BrokenRulebook, Fault
 
 FILE = "the campaign's rulebook"
-# The place that a fault in an entry is given, since an entry has no line in a file.
-LIBRARY = "The library"
 
 
 @lru_cache(maxsize=6)

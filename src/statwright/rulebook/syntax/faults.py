@@ -10,6 +10,8 @@ from statwright.rulebook.syntax.toml_positions import KeyPath as KeyPath
 from statwright.rulebook.syntax.toml_positions import scan
 from statwright.words import UNPRINTABLE, fold
 
+# The place that a fault in a campaign's entry is given, since the entry has no line in a file.
+LIBRARY = "The library"
 _OPENING_QUOTE = re.compile("\"{3}\n?|'{3}\n?|[\"']")
 
 
