@@ -312,3 +312,50 @@ def test_a_form_that_was_open_keeps_what_another_changed_meanwhile():
 def test_a_wrong_answer_is_refused(kind, answers, words):
     with pytest.raises(Refusal, match=words):
         form(RATS, kind, "", answers).text()
+
+
+def test_a_roll_builds_on_another_or_on_nothing():
+    book = made(luck=True)
+    assert form(book, "roll", "attack").answers["uses"] == "actions.check"
+    empty = {key: [] for key, each in form(book, "roll").answers.items() if isinstance(each, list)}
+    empty |= rows("values", id=[""], label=["Attribute"], formula=["Agility"])
+    built = changed(book, "roll", "", empty | {"label": "Dodge", "uses": "actions.check"})
+    assert odds(new(built, {"agility": 6}, npc=True).character, "dodge").odds["success"] == 0.75
+    answers = form(book, "roll", "check").answers
+    assert answers["uses"] == ""
+    assert changed(book, "roll", "check", {"uses": "actions.initiative"}).spec.actions[
+        "check"
+    ].uses == ["actions.initiative", "luck"]
+
+
+def test_a_roll_asks_for_one_of_a_list():
+    answers = rows("inputs", id=[""], label=["Tool"], type=["from weapons"], default=[""])
+    answers |= rows("rolls", id=["dice"], label=["Dice"], formula=["Weapons[Tool].Damage"])
+    answers |= rows("values", id=["total"], label=["Total"], formula=["Dice + 5"])
+    book = changed(made(), "roll", "", answers | {"label": "Smash"})
+    assert odds(new(book, npc=True).character, "smash", {"tool": "Unarmed"}).odds["success"] == 0.5
+    assert form(book, "roll", "smash").answers["inputs.type"] == ["from weapons"]
+
+
+def test_a_row_that_is_removed_and_typed_again_is_the_same_row():
+    book = made()
+    ids = form(book, "roll", "attack").answers["values.id"]
+    again = {"values.id": ["" if id == "damage_dealt" else id for id in ids]}
+    assert form(book, "roll", "attack", again).text() == book.text
+
+
+def test_an_attribute_is_compared_by_name_and_not_by_score():
+    book = changed(
+        made(),
+        "limit",
+        "",
+        {"message": "Too strong", "each": "attribute", "when": "attribute == Might and Wits > 1"},
+    )
+    assert book.spec.rules["too_strong"].when == "attribute == 'might' and wits > 1"
+
+
+def test_new_parts_stand_under_a_heading_of_their_own():
+    book = changed(made(), "counter", "", {"label": "Gold"})
+    book = changed(book, "value", "", {"label": "Fame", "formula": "Gold / 2"})
+    own = book.text.partition("\n## Our own rules\n")[2]
+    assert re.findall(r"^\[.*|^##", own, re.M) == ["[fields.gold]", "[values.fame]"]

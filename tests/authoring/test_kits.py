@@ -72,6 +72,7 @@ def test_every_way_of_scores_with_every_roll_and_harm_plays(scores, roll, harm):
 def test_every_extra_works_with_every_roll_when_its_options_are_on(roll):
     options = {"spells__rolled": True, "attack__margin": True, "luck__adds": "2"}
     options |= {"wound_boxes__penalty": "1", "spells__paid": "slots", "gear__start": "2d6"}
+    options |= {"gear__items": "Rope (1)", "gear__carries": "10 + Might"}
     book = made(roll=roll, harm="wound-boxes", experience__buys="scores", **EVERY_EXTRA, **options)
     _, foe = check_it_plays(book)
     given = {
@@ -91,6 +92,20 @@ def test_every_extra_works_with_every_roll_when_its_options_are_on(roll):
     values = Sheet(hero).values()
     assert (values["luck_points"], values["slots.Level 1.used"], values["xp"]) == (0, 1, 0)
     assert Sheet(do(hero, "rest").actor).values()["slots.Level 1.used"] == 0
+
+
+ATTACKS = [
+    {"attack__rolls": False, "attack__armor": "rolled"},
+    {"attack__defense": "d4 - 2", "attack__counters": True, "attack__ties": True},
+]
+
+
+@pytest.mark.parametrize(("roll", "attack"), [*product(BY_KIND["roll"], ATTACKS)])
+def test_every_roll_fights_with_each_kind_of_attack_and_rolled_hit_points(roll, attack):
+    book = made(roll=roll, hit_points__most="d4 + 2", **attack, **EVERY_EXTRA)
+    hero = new(book, random=True, source=Source(3)).character
+    assert not list(advice.notes(book)) and not errors(Sheet(hero))
+    assert 0 < duel(hero, new(book, npc=True).character).odds["a"] < 1
 
 
 OFFERED = {

@@ -4,9 +4,11 @@ import html
 import re
 
 import pytest
+from authoring.made import made
 from web.serving import HTML
 
 from statwright.rulebook import load
+from statwright.web.forms.boxes import BoxesForm
 
 
 def change(table, kind, part="", query="", **values):
@@ -184,3 +186,8 @@ def test_a_point_of_luck_rolls_again_once(bench):
         "GM", "GET", f"/c/{table.id}/characters/{hero}/actions/save", headers=HTML
     )
     assert "inputs:modifier" in form.text and "inputs:luck" not in form.text
+
+
+def test_a_monsters_weapon_takes_the_dice_in_its_brackets():
+    form = BoxesForm(rows={"weapons": ["Fist (2d6)", "Club (big)"]})
+    assert form.written(made()) == {"weapons": {"Fist": {"damage": "2d6"}, "Club (big)": {}}}

@@ -1,6 +1,7 @@
 """One box of a form: showing a key of a part in it, and writing its answer back."""
 
 import re
+from itertools import filterfalse
 from typing import Any
 
 from statwright.arithmetic import is_number, parse_number
@@ -11,6 +12,8 @@ from statwright.authoring.rules_text import Data, plain
 from statwright.authoring.toml_edits import find
 from statwright.words import clean_text, label_from, one_line
 
+# Begins the type of something that is chosen from a list.
+FROM = "from "
 _BRACES = re.compile(r"(?<=\{)[^{}]*(?=\})")
 
 
@@ -25,11 +28,16 @@ def is_editable(part: Data, key: str) -> bool:
 
 def shown(part: Data, id: str, key: str, box: Box, labels: Labels) -> str | bool:
     """Return what a box shows of a part, by its dotted key."""
-    if key in ("label", "key", "type"):
-        return {"label": id and label_of(id, part), "key": id, "type": type_of(part)}[key]
+    if key in ("label", "key"):
+        return id and label_of(id, part) if key == "label" else id
+    if key == "type":
+        return FROM + part["from"][0] if len(part.get("from", ())) == 1 else type_of(part)
+    if key == "uses":
+        return next(filter(_is_action, part.get(key, ())), "")
     value, is_formula = find(part, tuple(key.split("."))), box.widget == "formula"
     if isinstance(value, dict):
         is_formula, value = "formula" in value, value.get("formula", value.get("value"))
+    is_formula = is_formula or type_of(part) == "attribute"
     if box.widget == "flag":
         return value is True
     text = ", ".join(map(_as_text, value)) if isinstance(value, list) else _as_text(value)
@@ -48,6 +56,13 @@ def write(part: Data, id: str, key: str, box: Box, answer: Any, labels: Labels) 
     if isinstance(answer, str):
         answer = clean_text(answer, box.title).strip()
         answer = answer if box.widget == "long" else one_line(answer)
+    if key == "uses":
+        answer = [*filter(None, [answer]), *filterfalse(_is_action, part.get(key, ()))]
+    if key == "type":
+        part.pop("from", None)
+        if answer.startswith(FROM):
+            part.pop(key, None)
+            key, answer = "from", [answer.removeprefix(FROM)]
     value = _as_held(part, id, key, box, answer, labels) if answer else None
     if key == "formula" and value is not None:
         part.pop("cases", None)
@@ -62,6 +77,10 @@ def write(part: Data, id: str, key: str, box: Box, answer: Any, labels: Labels) 
         part[key] = value
 
 
+def _is_action(used: str) -> bool:
+    return used.startswith("actions.")
+
+
 def split(text: str) -> list[str]:
     return [each for each in map(one_line, text.split(",")) if each]
 
@@ -71,7 +90,7 @@ def _as_held(part: Data, id: str, key: str, box: Box, answer: Any, labels: Label
     if key == "default":
         takes_formula = type_of(part) == "number" or "formula" in part.get(key, {})
         if answer is True or not takes_formula:
-            return {"value": answer}
+            return {"value": labels.with_ids(answer) if type_of(part) == "attribute" else answer}
         return (
             {"value": plain(answer)} if is_number(answer) else {"formula": labels.with_ids(answer)}
         )

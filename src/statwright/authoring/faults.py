@@ -15,6 +15,11 @@ _IN_FORMS = {
     "Every outcome needs a `when` but the last": "Every outcome needs its When but the last",
     "Every case needs a `when` but the last": "Every case needs its When but the last",
     'Only an action with targets = "one" has a target.': "Choose Targets first.",
+    "Dice belong only in an action's rolls and a sheet's values. Use a number here, a roll's name, "
+    "or greatest(...).": "Dice cannot go here. In a roll, add a row under Dice, and name it.",
+    "Only a field can be changed. A value follows its fields.": (
+        "A worked-out value cannot be changed. Change a box that it is worked out from."
+    ),
     'type = "choice" and choices = [...] go together.': "It needs its choices.",
 }
 
@@ -29,6 +34,8 @@ def place(data: Data, fault: Fault) -> str:
         return f"{name} ({label_of(id, find(data, ('fields', id)) or {})})"
     if section == "examples" and (example := find(data, (section, int(id) - 1))):
         return f"the worked example {quote(example['title'])}"
+    if section == "roles":
+        return "What the tracker uses"
     part = find(data, (section, id))
     return label_of(id, part) if isinstance(part, dict) else label_from(f"{section} {id}".strip())
 

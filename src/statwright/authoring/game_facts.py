@@ -6,9 +6,9 @@ from functools import cached_property
 from statwright.authoring.labels import free_id
 from statwright.errors import Refusal
 from statwright.rulebook.dependencies import terms_read
-from statwright.rulebook.model import Action, FieldTerm, Rulebook, Term
+from statwright.rulebook.model import Action, FieldTerm, LibraryEntry, Rulebook, Term
 from statwright.rulebook.syntax.faults import KeyPath
-from statwright.words import fold_id, quote, suggest
+from statwright.words import fold, fold_id, quote, suggest
 
 
 class GameFacts:
@@ -39,6 +39,9 @@ class GameFacts:
             labels = [each.label for each in self.book.attributes.values()]
             raise Refusal(f"There is no attribute {quote(name)}. {suggest(name, labels)}")
         return term.id
+
+    def skill_called(self, name: str) -> LibraryEntry | None:
+        return self.book.library.get(("skills", fold(name)))
 
     def nearest_score(self, score: float) -> int:
         return min(self.scale.steps or [round(score)], key=lambda step: abs(step - score))

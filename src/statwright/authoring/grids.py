@@ -1,5 +1,6 @@
 """A grid of a form, which has a row for each column, roll, outcome or row of a table."""
 
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -7,7 +8,7 @@ from statwright import limits
 from statwright.authoring import cells
 from statwright.authoring.boxes import Answers, Box, list_in
 from statwright.authoring.kinds import type_of
-from statwright.authoring.labels import NAMED, Labels, free_id
+from statwright.authoring.labels import NAMED, Labels, free_id, label_of
 from statwright.authoring.rules_text import Data
 from statwright.authoring.toml_edits import find
 from statwright.errors import Refusal
@@ -70,8 +71,14 @@ class Grid:
         sections = [*(data.get(key) for key in NAMED), *part.values()]
         taken = {id for each in sections if isinstance(each, dict) for id in each}
         rows: dict[str, Data] = {}
+        # A row that is removed and typed again keeps the id that formulas know it by.
+        gone = (old.keys() & present.keys()) - {row["id"] for row in self.filled(now)}
+        freed = {fold(old[id].get("label", "")): id for id in gone if not self.is_list}
+        if self.key == "values":
+            freed |= {fold(label_of(*each)): each[0] for each in _asked(data, part, present)}
         for place, row in enumerate(self.filled(now)):
-            id = row["id"] if row["id"] in present else self._new_id(row, place, taken | {*rows})
+            id = row["id"] if row["id"] in present else freed.pop(fold(row.get("label", "?")), "")
+            id = id or self._new_id(row, place, taken | {*rows})
             held, before = present.get(id, {}), old.get(id, {}) if id in present else {}
             for key, box in self.columns.items():
                 if self.key == "outcomes" and key != "when":
@@ -93,6 +100,8 @@ class Grid:
             each.get("change", "") if "change" in self.columns else each for each in rows.values()
         ]
         part[self.key] = listed if self.is_list else rows
+        if "report" in part and self.key in ("rolls", "values"):
+            part["report"] = [id for id in part["report"] if id in rows or id not in present]
         if not rows:
             del part[self.key]
 
@@ -101,6 +110,13 @@ class Grid:
         if name == "":
             raise Refusal(f"A row of “{self.heading.title}” needs its name.")
         return f"new {place}" if self.is_list or not name else free_id(name, taken)
+
+
+def _asked(data: Data, part: Data, answered: Container[str]) -> Iterator[tuple[str, Data]]:
+    """Yield the open inputs of the roll that a part builds on. A value of that id answers one."""
+    for used in part.get("uses", ()):
+        inputs = find(data, (*used.split("."), "inputs")) or {}
+        yield from (each for each in inputs.items() if each[0] not in answered)
 
 
 def _write_outcome(data: Data, outcome: Data, key: str, answer: str, before: str | None) -> None:

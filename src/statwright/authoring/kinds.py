@@ -16,6 +16,7 @@ from statwright.rulebook.syntax.short_forms import Formula, LongText, NumberOrFo
 from statwright.words import label_from
 
 _FORMS = tomllib.loads((files(__package__) / "forms.toml").read_text("utf-8"))
+ROLE_SECTIONS: dict[str, list[str]] = _FORMS["roles"]
 _TYPES = ("number", "text", "flag", "dice", "attribute")
 
 

@@ -9,7 +9,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NoReturn
@@ -24,7 +24,7 @@ from statwright.authoring.labels import Labels
 from statwright.authoring.rules_text import Data, RulesText, as_data
 from statwright.errors import Refusal
 from statwright.formula import notation
-from statwright.formula.code import NUMBER
+from statwright.formula.code import DICE, NUMBER
 from statwright.formula.parse import parse
 from statwright.formula.tree import FormulaError
 from statwright.rulebook.compile.names import Names
@@ -34,13 +34,27 @@ from statwright.rulebook.syntax.toml_positions import statements
 from statwright.words import clean_name, clean_text, fold, one_line, quote
 
 _WIDGETS: dict[str, Widget] = {
-    **dict.fromkeys(("number", "numbers", "dice", "name"), "text"),
+    **dict.fromkeys(("number", "numbers", "dice", "dice_list", "name"), "text"),
     "names": "long",
     "formula": "formula",
+    "formula_with_dice": "formula",
     "flag": "flag",
     "choice": "choice",
     "attribute": "choice",
 }
+
+
+_DICE = re.compile(r"(?<!\w)\d*d\d\w*!?", re.I)
+
+
+def _averaged(formula: str) -> str:
+    """Return a formula with each roll's average in its place."""
+
+    def average(dice: re.Match[str]) -> str:
+        times = " * " if formula.endswith(")", 0, dice.start()) else ""
+        return f"{times}{float(notation.distribution(dice[0]).mean):g}"
+
+    return _DICE.sub(average, formula)
 
 
 def _refuse(reason: str) -> NoReturn:
@@ -54,7 +68,8 @@ _JINJA = Environment(
     finalize=lambda value: as_toml(value)[1:-1] if isinstance(value, str) else as_toml(value),
 )
 _JINJA.globals.update(refuse=_refuse)
-_JINJA.filters.update(totals=notation.distribution)
+_JINJA.filters.update(totals=notation.distribution, averaged=_averaged)
+_JINJA.tests.update(rolled=_DICE.search)
 
 
 @lru_cache(maxsize=64)
@@ -157,8 +172,9 @@ class KitForm:
         choices = {
             "" if id == default else id: each for id, each in self._choices(question).items()
         }
-        hint = self.labels.with_labels(default) if question.type == "formula" else default
-        return Box(key, question.label, _WIDGETS[question.type], question.help, choices, hint)
+        widget = _WIDGETS[question.type]
+        hint = self.labels.with_labels(default) if widget == "formula" else default
+        return Box(key, question.label, widget, question.help, choices, hint)
 
     def _read(self, question: Question, text: str) -> Any:
         match question.type:
@@ -173,18 +189,23 @@ class KitForm:
             case "dice":
                 notation.distribution(text)
                 return one_line(text)
-            case "formula":
-                return text and self._formula(self.labels.with_ids(one_line(text)))
+            case "dice_list":
+                return [self._read(replace(question, type="dice"), each) for each in _items(text)]
+            case "formula" | "formula_with_dice":
+                return text and self._formula(question, self.labels.with_ids(one_line(text)))
         if text not in self._choices(question):
             raise Refusal(f"{quote(text)} is not on offer. Choose again.")
         return text
 
-    def _formula(self, text: str) -> str:
+    def _formula(self, question: Question, text: str) -> str:
         if "#" in text:
             raise Refusal("Leave out the # and what follows it.")
-        names = Names(self._rules.book)
+        takes_dice = question.type == "formula_with_dice" and bool(_DICE.search(text))
+        if _DICE.search(text) and not takes_dice:
+            raise Refusal("This takes a number or a formula, but no dice.")
+        names = Names(self._rules.book, dice=takes_dice)
         try:
-            names.compile(parse(text, is_id=names.is_id), NUMBER)
+            names.compile(parse(text, is_id=names.is_id), DICE if takes_dice else NUMBER)
         except FormulaError as error:
             raise Refusal(str(error)) from None
         return text
@@ -204,13 +225,18 @@ class KitForm:
             else:
                 _merge(data, parts, path)
         rules.write(data)
-        rules.append(f"\n# {self.kit.label}\n{new}" if new else "")
+        rules.append(self.kit.label, new)
+
+
+def _items(text: str) -> list[str]:
+    """Split a list at its commas, but for those in brackets."""
+    return [each for each in re.split(r"[,;\n、，](?![^({\n]*[)}])", text) if each.strip()]
 
 
 def names_in(text: str) -> Iterator[tuple[str, str]]:
     """Yield each name of a list such as `Might (MGT), Wits`, with what it has in brackets."""
     seen = set()
-    for each in filter(str.strip, re.split(r"[,;\n、，](?![^(\n]*\))", text)):
+    for each in _items(text):
         found = re.fullmatch(r"(.+?)\s*\(([^()]*)\)", one_line(each))
         name, detail = found.groups() if found else (each, "")
         if fold(name) in seen:

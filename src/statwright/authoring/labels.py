@@ -37,8 +37,9 @@ def free_id(label: str, taken: Container[str] = ()) -> str:
 
 
 def label_of(id: str, part: Mapping[str, Any]) -> str:
-    """Return what a part is called. A rule has no label, and goes by its message."""
-    return str(part.get("label") or re.sub("{.*?}", "…", part.get("message", "")) or label_from(id))
+    """Return what a part is called. A rule has no label, and goes by its message if it can."""
+    message = "" if "{" in part.get("message", "") else part.get("message")
+    return str(part.get("label") or message or label_from(id))
 
 
 def _labelled(parts: Mapping[str, Any], *sections: str) -> Iterator[tuple[str, str]]:
@@ -94,6 +95,12 @@ class Labels:
             meant[fold(label)].add(id)
             meant[id].add(id)
         self._members = _Names((label, id) for label, id in pairs if len(meant[fold(label)]) == 1)
+        typed = (pair for each in scopes for pair in each.get("inputs", {}).items())
+        asked = [rf"input\.{id}" for id, each in typed if each.get("type") == "attribute"]
+        self._which_attribute = re.compile(
+            rf"\b((?:{'|'.join(['attribute', *asked])})\s*[=!]?=\s*)"
+            rf"({'|'.join(attributes)})(?!\w|\s*[-+*/×÷−])"
+        )
         spellings = sorted({*self._names.ids, *self._members.ids}, key=len, reverse=True)
         either = "".join(re.escape(each).replace(r"\ ", r"\s+") + r"(?!\w)|" for each in spellings)
         self._label_or_word = re.compile(f"(?:input|options)\\.\\w+|{either}{_NOT_A_LABEL}", re.I)
@@ -109,7 +116,9 @@ class Labels:
         def id_for(names: _Names, word: str) -> str:
             return word if word in names.kept else names.ids.get(fold(word), word)
 
-        return self._replaced(self._label_or_word, unicodedata.normalize("NFC", formula), id_for)
+        text = self._replaced(self._label_or_word, unicodedata.normalize("NFC", formula), id_for)
+        # Without quotes, `attribute == Might` would compare two scores.
+        return self._which_attribute.sub(r"\1'\2'", text)
 
     def with_labels(self, formula: str) -> str:
         """Return a formula with labels for its ids, unless it would then read differently."""

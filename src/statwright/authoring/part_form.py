@@ -4,6 +4,7 @@ A form remembers what it first showed, and only a box that differs from that is 
 leaves alone what it cannot show, and what somebody else has changed meanwhile.
 """
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from statwright import limits
 from statwright.authoring import cells
 from statwright.authoring.boxes import Answers, Box, text_in
 from statwright.authoring.grids import Grid
-from statwright.authoring.kinds import Kind, kind_of, type_of
+from statwright.authoring.kinds import ROLE_SECTIONS, Kind, kind_of, type_of
 from statwright.authoring.labels import NAMED, Labels, free_id, label_of
 from statwright.authoring.rules_text import Data
 from statwright.authoring.toml_edits import find
@@ -49,7 +50,7 @@ class PartForm:
         kind, part = self.kind, self.part
         return [
             Grid(
-                key, kind.box(key), {c: kind.box(f"{key}.{c}") for c in columns}, kind.is_list(key)
+                key, kind.box(key), {c: self._box(f"{key}.{c}") for c in columns}, kind.is_list(key)
             )
             for key, columns in kind.grids.items()
             if len(part.get(key, ())) <= limits.FORM_ROWS
@@ -60,18 +61,28 @@ class PartForm:
 
     def _box(self, key: str) -> Box:
         box, choices = self.kind.box(key), {}
+        lists = self._labels("fields", lambda part: not type_of(part)).items()
         if key == "position":
             choices = {_FIRST: "Nothing: it is first"} | self._neighbours
         elif key == "each":
-            lists = ((id, f) for id, f in self.data.get("fields", {}).items() if not type_of(f))
             choices = {"": "Once", "attribute": "For each attribute"}
-            choices |= {id: f"For each of {label_of(id, field)}" for id, field in lists}
+            choices |= {id: f"For each of {label}" for id, label in lists}
+        elif key.endswith(".type"):
+            choices = {**box.choices, **{cells.FROM + id: f"One of {each}" for id, each in lists}}
+        elif key == "uses":
+            rolls = self._labels("actions", lambda part: "rolls" in part).items()
+            choices = {"": "Nothing"} | {f"actions.{id}": n for id, n in rolls if id != self.id}
         elif key.startswith("roles."):
-            named = (self.data.get(section, {}) for section in (*NAMED, "actions"))
-            choices = {"": "—"} | {id: label_of(id, p) for each in named for id, p in each.items()}
+            choices = {"": "—"}
+            for section in ROLE_SECTIONS[key.removeprefix("roles.")]:
+                choices |= self._labels(section, lambda part: type_of(part) == "number")
         elif key == "default" and type_of(self.part) != "number":
             return replace(box, widget="flag" if type_of(self.part) == "flag" else "text")
         return replace(box, widget="choice", choices=choices) if choices else box
+
+    def _labels(self, section: str, fits: Callable[[Data], bool]) -> dict[str, str]:
+        parts = self.data.get(section, {}).items()
+        return {id: label_of(id, part) for id, part in parts if fits(part)}
 
     @cached_property
     def _neighbours(self) -> dict[str, str]:

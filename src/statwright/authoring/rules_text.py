@@ -25,6 +25,9 @@ Data = dict[str, Any]
 _FILE = "the rulebook"
 # The keys that a short form leaves out, as in `dodge = "6 + wits"`.
 _IMPLIED = ("formula", "value", "label")
+_HEADING = re.compile(r"^## (.+)$", re.M)
+_OWN_HEADING = "Our own rules"
+_SECTIONS_OF_PARTS = ("fields", "values", "tables", "rules", "actions", "creation")
 
 
 def as_data(spec: schema.RulebookFile) -> Data:
@@ -83,7 +86,10 @@ class RulesText:
         for place in sorted(set(places), reverse=True):
             self._text = toml_edits.remove(self._text, ("examples", place))
 
-    def append(self, sections: str) -> None:
+    def append(self, heading: str, sections: str) -> None:
+        """Add sections at the end, under this heading unless it is the last one already."""
+        if sections and _HEADING.findall(self._text)[-1:] != [heading]:
+            self._text += f"\n## {heading}\n"
         self._text += sections
 
     def can_append(self, path: KeyPath) -> bool:
@@ -103,8 +109,16 @@ class RulesText:
             self._patch_table(path, old, new)
         elif isinstance(old, list) and isinstance(new, list) and isinstance(own, list):
             self._patch_list(path, old, new)
+        elif old is None and self._belongs_at_end(path):
+            keys = {key: _shortened((*path, key), each) for key, each in new.items()}
+            self.append(_OWN_HEADING, toml_edits.section(path, keys))
         else:
             self._assign(path, _shortened(path, new))
+
+    def _belongs_at_end(self, path: KeyPath) -> bool:
+        """Return whether a new part would otherwise stand under the heading of some kit."""
+        is_part = len(path) == 2 and path[0] in _SECTIONS_OF_PARTS
+        return is_part and bool(_HEADING.search(self._text)) and self.can_append(path)
 
     def _assign(self, path: KeyPath, value: Any) -> None:
         self._text = toml_edits.assign(self._text, path, value)

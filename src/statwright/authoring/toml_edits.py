@@ -87,7 +87,7 @@ def move(text: str, path: KeyPath, after: KeyPath) -> str:
         if lines:
             notes = (note.lstrip() for each in lines for note in _comments(text, each))
             keys = {key: written(text, (*path, key)) for key in _keys_of(text, lines, path)}
-            new = _section(path, keys, "".join(notes)) + new
+            new = section(path, keys, "".join(notes)) + new
         text = _inserted(text, _section_end(text, last), new)
     for each in reversed(moved):
         text = _cut(text, each)
@@ -195,7 +195,7 @@ def _add_statement(text: str, path: KeyPath, value: Any) -> str:
     for key in reversed(path[length:]):
         value = {key: value}
     place = _section_end(text, near[-1]) if depth else len(text)
-    return _inserted(text, place, _section(path[:length], value))
+    return _inserted(text, place, section(path[:length], value))
 
 
 def _section_end(text: str, item: Item) -> int:
@@ -208,7 +208,7 @@ def _section_end(text: str, item: Item) -> int:
     return _span(text, item)[1]
 
 
-def _section(path: KeyPath, keys: Mapping[str, Any], comments: str = "") -> str:
+def section(path: KeyPath, keys: Mapping[str, Any], comments: str = "") -> str:
     """Return a section after an empty line. A table of tables gets a dotted line for each."""
     header = f"[[{_dotted(path)}]]" if isinstance(path[-1], int) else f"[{_dotted(path)}]"
     lines = []

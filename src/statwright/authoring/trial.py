@@ -69,9 +69,8 @@ def _odds(character: Character, action: Action) -> str:
     book, given = character.book, dict[str, Any]()
     for id, term in action.inputs.items():
         rows = book.lists.get(next(iter(term.typed.from_), ""))
-        offered = (
-            character.row_names(rows) if rows else term.type.words or [term.typed.suggested or 0]
-        )
+        usual = [term.typed.suggested or 0] if term.type.kind == "number" else []
+        offered = character.row_names(rows) if rows else term.type.words or usual
         if term.is_needed and offered:
             given[id] = offered[0]
     targets = [creation.new(book, npc=True).character] if action.needs_target else []

@@ -71,7 +71,7 @@ def figures(book: Rulebook, action: Action, cells: list[Cell]) -> str:
     cells = [c for c in cells if c.term not in sources and c.value is not None]
     parts = [c.text for c in cells if c.term in rolled and c.term.spec.signed]
     dice = [c.text for c in cells if c.term.type.kind == "dice" and c.text != "0"]
-    if action.id != book.roles.attack and dice and parts == ["0"]:
+    if dice and parts == ["0"]:
         parts = []
     if action.id == book.roles.attack:
         for each in cells:

@@ -105,7 +105,9 @@ class SheetView:
             if not all(layout.is_unused(self.sheet, term, name) for name in held.lines)
         ]
         results = [term for term in used if not isinstance(term, FieldTerm)]
-        return results or [term for term in used if term is not self.switch(held)][:is_folded]
+        first = [term for term in used if term is not self.switch(held)][:is_folded]
+        # A box for dice is too wide to stand there.
+        return results or [term for term in first if term.type.kind != "dice"]
 
     def switch(self, held: RowsTable) -> Term | None:
         """Return the tick box column that turns a row's grants on and off."""

@@ -3,6 +3,7 @@
 An empty box leaves its value to the rules and the library, so it never hides what they give.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -56,7 +57,8 @@ class BoxesForm(BaseModel):
             names = {place: name for place, name in typed if name}
             if len(set(map(fold, names.values()))) < len(names):
                 raise Refusal(f"{rows.label} has one name twice. Give each one once.")
-            if cells := {n: self.cells(book, rows, f"{id}.{at}.") for at, n in names.items()}:
+            found = ((n, self.cells(book, rows, f"{id}.{at}.")) for at, n in names.items())
+            if cells := dict(_with_dice_from_name(book, rows, *each) for each in found):
                 written[id] = cells if rows.has_cells else list(cells)
         return written
 
@@ -66,6 +68,19 @@ class BoxesForm(BaseModel):
 
     def assignments(self, book: Rulebook) -> list[Assignment]:
         return template_values(book, self.written(book))
+
+
+def _with_dice_from_name(
+    book: Rulebook, rows: Rows, name: str, cells: dict[str, Any]
+) -> tuple[str, dict[str, Any]]:
+    """Read `Fist (2d6)` as a row with those dice, in a list that has one column of dice."""
+    columns = [term for term in rows.typed_columns if term.type.kind == "dice"]
+    found = re.fullmatch(r"(.+?) ?\((\d*d\d[^()]*)\)", name, re.I)
+    if not found or len(columns) != 1 or (rows.id, fold(name)) in book.library:
+        return name, cells
+    if columns[0].key in cells:
+        return name, cells
+    return found[1], cells | {columns[0].key: from_text(book, columns[0], found[2])}
 
 
 def _columns(rows: Rows) -> list[Term]:

@@ -46,6 +46,7 @@ document.addEventListener("input", ({ target }) => {
 offers.addEventListener("pointerdown", (event) => event.preventDefault());
 document.addEventListener("focusout", () => offers.remove());
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("[data-formula]")) event.preventDefault();
   if (event.key !== "Tab" || event.shiftKey || event.target !== completing || !offers.isConnected || !offers.firstChild) return;
   event.preventDefault();
   offers.firstChild.click();

@@ -113,7 +113,8 @@ def _tried(campaign: Campaign, change: Change, character: Character | None) -> l
     if change.part:
         return trial.results(after, change.part.kind.section, change.id)
     found = differences(Sheet(character), Sheet(after)) if character else []
-    return [", ".join(f"{each.label} {each.new}" for each in islice(found, 8))]
+    numbers = (each for each in found if each.slot and not each.slot.term.rows)
+    return [", ".join(f"{each.label} {each.new}" for each in islice(numbers, 8))]
 
 
 @router.post("/{kind}/check")
