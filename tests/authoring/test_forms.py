@@ -359,3 +359,21 @@ def test_new_parts_stand_under_a_heading_of_their_own():
     book = changed(book, "value", "", {"label": "Fame", "formula": "Gold / 2"})
     own = book.text.partition("\n## Our own rules\n")[2]
     assert re.findall(r"^\[.*|^##", own, re.M) == ["[fields.gold]", "[values.fame]"]
+
+
+@pytest.mark.parametrize("typed", ["Agility bonus", "Bonus (Agility)", "AG bonus", "Bonus.Agility"])
+def test_a_formula_reads_an_attributes_bonus(typed):
+    book = made(attributes="Might, Agility (AG)", against_a_number__added="table")
+    assert values(book, agility=5)["initiative_bonus"] == -2
+    book = changed(book, "value", "defense", {"formula": f"11 + {typed}"})
+    assert values(book, agility=16)["defense"] == 13
+    assert form(book, "value", "defense").answers["formula"] == "11 + Agility bonus"
+
+
+def test_a_formula_names_an_outcome_as_the_pages_do():
+    book = made(roll="three-bands")
+    shown = form(book, "roll", "attack").answers["values.formula"]
+    assert "outcome in ('success', 'success at a cost')" in shown
+    typed = [each.replace("'success', ", "").replace("at a", "AT A") for each in shown]
+    book = changed(book, "roll", "attack", {"values.formula": typed})
+    assert book.spec.actions["attack"].values["hit"].formula == "outcome in ('partial')"

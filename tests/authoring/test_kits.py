@@ -226,6 +226,7 @@ def test_a_game_may_have_a_built_in_games_name():
         ({"attributes": " , "}, "needs an attribute"),
         ({"hit-points.most": "10 + Mihgt"}, "Did you mean might?"),
         ({"against-a-number.dice": "d"}, "Dice: "),
+        ({"against-a-number.difficulty": "d10"}, "It needs a number"),
         ({"point-buy.points": "lots"}, "Points to spend: It needs a number"),
         ({"point-buy.lowest": "3", "point-buy.points": "2"}, "too few points"),
         (

@@ -30,7 +30,14 @@ def test_the_answers_show_live_and_outlast_back_and_a_reload(visit, server):
     button(page, "Start playing").dblclick()
     page.wait_for_url("**/c/*")
     assert len(server.ask("GET", "/api/v1/campaigns")) == before + 1
-    page.goto(f"{server.address}/make")
+    page.go_back()
+    expect(field(page, "Attributes")).to_have_value("Might, Whiskers")
+    page.goto(server.address)
+    page.get_by_role("link", name="Make your own game").click()
+    page.wait_for_selector("body[data-ready]")
+    expect(field(page, "Attributes")).to_have_value("")
+    fill_in(page, {"Attributes": "Nose"})
+    page.reload()
     press(page, "Start again")
     expect(field(page, "Attributes")).to_have_value("")
 

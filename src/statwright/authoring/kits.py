@@ -2,7 +2,8 @@
 
 Each file in `kits/` is one. Its `rules` are a Jinja template of TOML, in which every value that is
 written is escaped for a "basic string", and `$armor` is `armor` or else an id that is free. A kit
-calls `refuse` if it does not fit the game or the answers. Later kits see what it `set`s.
+calls `refuse` if it does not fit the game or the answers. Later kits see what it `set`s:
+`usual` suggests scores, and `bonus` goes before an attribute's id to read what it adds to a roll.
 """
 
 import re
@@ -44,17 +45,7 @@ _WIDGETS: dict[str, Widget] = {
 }
 
 
-_DICE = re.compile(r"(?<!\w)\d*d\d\w*!?", re.I)
-
-
-def _averaged(formula: str) -> str:
-    """Return a formula with each roll's average in its place."""
-
-    def average(dice: re.Match[str]) -> str:
-        times = " * " if formula.endswith(")", 0, dice.start()) else ""
-        return f"{times}{float(notation.distribution(dice[0]).mean):g}"
-
-    return _DICE.sub(average, formula)
+_DICE = re.compile(r"(?<!\w)\d*d[\d(]", re.I)
 
 
 def _refuse(reason: str) -> NoReturn:
@@ -68,7 +59,7 @@ _JINJA = Environment(
     finalize=lambda value: as_toml(value)[1:-1] if isinstance(value, str) else as_toml(value),
 )
 _JINJA.globals.update(refuse=_refuse)
-_JINJA.filters.update(totals=notation.distribution, averaged=_averaged)
+_JINJA.filters.update(totals=notation.distribution)
 _JINJA.tests.update(rolled=_DICE.search)
 
 
@@ -129,7 +120,7 @@ class KitForm:
         self, kit: Kit, rules: RulesText, answers: Answers, earlier: Mapping[str, Any] = {}
     ) -> None:
         self.kit, self._rules, self.labels = kit, rules, Labels(rules.data)
-        self.known: Data = {"usual": {}, **earlier, "game": GameFacts(rules.book)}
+        self.known: Data = {"usual": {}, "bonus": "", **earlier, "game": GameFacts(rules.book)}
         self.for_later = dict(earlier)
         self.boxes: list[Box] = []
         self.shown: dict[str, str | bool] = {}
@@ -179,9 +170,9 @@ class KitForm:
     def _read(self, question: Question, text: str) -> Any:
         match question.type:
             case "number":
-                return _number(question, text)
+                return self._number(question, text)
             case "numbers":
-                return [_number(question, each) for each in re.findall(r"[^\s,;/]+", text)]
+                return [self._number(question, each) for each in re.findall(r"[^\s,;/]+", text)]
             case "names":
                 return list(names_in(text))
             case "name":
@@ -196,6 +187,13 @@ class KitForm:
         if text not in self._choices(question):
             raise Refusal(f"{quote(text)} is not on offer. Choose again.")
         return text
+
+    def _number(self, question: Question, text: str) -> int:
+        # A step die's score is written d8.
+        number = parse_number(text.lower().removeprefix(self._rules.book.spec.scale.prefix), "It")
+        if not (isinstance(number, int) and question.min <= number <= question.max):
+            raise Refusal(f"It needs a whole number from {question.min:,} to {question.max:,}.")
+        return number
 
     def _formula(self, question: Question, text: str) -> str:
         if "#" in text:
@@ -243,14 +241,6 @@ def names_in(text: str) -> Iterator[tuple[str, str]]:
             raise Refusal(f"{quote(name.strip())} is there twice. Keep one.")
         seen.add(fold(name))
         yield clean_name(name, "A name"), detail.strip()
-
-
-def _number(question: Question, text: str) -> int:
-    # A step die's score is written d8.
-    number = parse_number(text.lower().removeprefix("d"), "It")
-    if not (isinstance(number, int) and question.min <= number <= question.max):
-        raise Refusal(f"It needs a whole number from {question.min:,} to {question.max:,}.")
-    return number
 
 
 def _sections(text: str) -> Iterator[tuple[tuple[str, ...], str]]:

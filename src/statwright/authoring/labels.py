@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from itertools import chain, count
+from itertools import chain, count, product
 from typing import Any
 
 from statwright.formula.functions import FUNCTIONS
@@ -51,6 +51,24 @@ def _labelled(parts: Mapping[str, Any], *sections: str) -> Iterator[tuple[str, s
             yield label_of(id, part), prefix + id
 
 
+def _for_attributes(data: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield the ways to name something that each attribute has, such as `Might bonus`."""
+    parts = chain(*(data.get(section, {}).items() for section in ("fields", "values")))
+    families = [(id, label_of(id, part)) for id, part in parts if part.get("each") == "attribute"]
+    for (id, label), (key, each) in product(families, data.get("attributes", {}).items()):
+        for name in filter(None, (label_of(key, each), each.get("abbreviation"))):
+            yield f"{name} {label.lower()}", f"{id}.{key}"
+            yield f"{label} ({name})", f"{id}.{key}"
+
+
+def _outcomes(data: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield the name and id of each outcome, in quotes, unless the rules use that word."""
+    labels, rules = data.get("labels", {}), fold(repr({**data, "labels": None}))
+    for id, label in labels.items():
+        if "'" not in label and f"'{fold(label)}'" not in rules:
+            yield f"'{label}'", f"'{id}'"
+
+
 class _Names:
     """Labels and ids that stand for each other. Of two with one label, the first has it."""
 
@@ -80,7 +98,8 @@ class Labels:
         local = (_labelled(each, "inputs", "rolls", "values", "columns") for each in scopes)
         attributes = data.get("attributes", {})
         short = ((a["abbreviation"], id) for id, a in attributes.items() if a.get("abbreviation"))
-        self._names = _Names(chain(*local, _labelled(data, *NAMED, "options"), short))
+        named = _labelled(data, *NAMED, "options")
+        self._names = _Names(chain(*local, named, short, _for_attributes(data), _outcomes(data)))
         self._names.kept |= {
             *scopes[0].get("parameters", ()),
             scopes[0].get("each", "").rpartition(".")[2],
@@ -108,7 +127,8 @@ class Labels:
     @property
     def offered(self) -> list[str]:
         """What a formula's box completes."""
-        return list(dict.fromkeys([*self._names.labels.values(), *self._members.labels.values()]))
+        labels = chain(self._names.labels.values(), self._members.labels.values())
+        return [each for each in dict.fromkeys(labels) if not each.startswith("'")]
 
     def with_ids(self, formula: str) -> str:
         """Return a formula as it was typed, with each label turned into its id."""
@@ -122,7 +142,8 @@ class Labels:
 
     def with_labels(self, formula: str) -> str:
         """Return a formula with labels for its ids, unless it would then read differently."""
-        words = re.compile(_NOT_A_LABEL)
+        dotted = "".join(rf"{re.escape(id)}\b|" for id in self._names.labels if "." in id)
+        words = re.compile(dotted + _NOT_A_LABEL)
         shown = self._replaced(words, formula, lambda names, word: names.labels.get(word, word))
         return shown if self.with_ids(shown) == formula else formula
 

@@ -83,4 +83,6 @@ def _bare(name: str, attributes: str) -> Rulebook:
     top = {"format": schema.FORMAT, "name": name, "id": id}
     lines = "".join(f"{key} = {as_toml(each)}\n" for key, each in top.items())
     roles = "\n# What the builder, the tracker and forecasts use.\n[roles]\n"
-    return load.from_text(lines + section(("attributes",), written) + roles)
+    note = "\n# Meanings match attributes when a character is converted to another game."
+    attributes = section(("attributes",), written)
+    return load.from_text(lines + note * ("meanings =" in attributes) + attributes + roles)

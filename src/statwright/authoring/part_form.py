@@ -63,7 +63,7 @@ class PartForm:
         box, choices = self.kind.box(key), {}
         lists = self._labels("fields", lambda part: not type_of(part)).items()
         if key == "position":
-            choices = {_FIRST: "Nothing: it is first"} | self._neighbours
+            choices = {_FIRST: "Nothing"} | self._neighbours
         elif key == "each":
             choices = {"": "Once", "attribute": "For each attribute"}
             choices |= {id: f"For each of {label}" for id, label in lists}

@@ -27,6 +27,14 @@ def sample_hero(book: Rulebook) -> Character:
     return creation.new(book, {"name": "A sample hero"}, random=True, source=Source(1)).character
 
 
+def sample_character(book: Rulebook) -> Character:
+    """Return a sample hero, or an NPC if no hero can be made yet, as with no class to pick."""
+    try:
+        return sample_hero(book)
+    except Refusal:
+        return creation.new(book, {"name": "A sample NPC"}, npc=True).character
+
+
 def chances_by_strength(book: Rulebook) -> dict[str, dict[str, Fraction]]:
     """Return the chances of the attribute roll's outcomes for a weak, average and strong score."""
     game, found = GameFacts(book), {}

@@ -82,12 +82,13 @@ def _numbers(call: tree.Call, many: Code) -> Code:
     return many
 
 
-def _greatest(compiler: Compiler, call: tree.Call) -> Code:
+def _end_of_dice(compiler: Compiler, call: tree.Call) -> Code:
+    name, end = call.function, int(call.function == "greatest")
     if len(call.arguments) != 1:
-        raise FormulaError("greatest takes some dice, as in greatest(2d6 + 1).", call.column)
+        raise FormulaError(f"{name} takes some dice, as in {name}(2d6 + 1).", call.column)
     with compiler.allowing_dice():
         dice = compiler.compile(call.arguments[0], DICE)
-    return Code(call, NUMBER, lambda scope: extremes(dice.run(scope))[1], (dice,))
+    return Code(call, NUMBER, lambda scope: extremes(dice.run(scope))[end], (dice,))
 
 
 FUNCTIONS: dict[str, Function[Any]] = {
@@ -101,7 +102,8 @@ FUNCTIONS: dict[str, Function[Any]] = {
         ),
         _extreme("min", min, "the lowest of {}"),
         _extreme("max", max, "the highest of {}"),
-        Function("greatest", _greatest, words="the most that {0} can give"),
+        Function("least", _end_of_dice, words="the least that {0} can give"),
+        Function("greatest", _end_of_dice, words="the most that {0} can give"),
         Function("sum", _sum, fold="+", words="the sum of {}"),
         Function("count", _count, fold="count", words="the number of {}", shows_arguments=False),
     )

@@ -133,7 +133,7 @@ def as_toml(value: Any) -> str:
     if isinstance(value, Mapping):
         # tomlkit would give a table a section of its own.
         pairs = ", ".join(f"{toml_key(key)} = {as_toml(each)}" for key, each in value.items())
-        return f"{{ {pairs} }}"
+        return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(as_toml, value))}]"
     return str(tomlkit.item(as_stored(value)).as_string())

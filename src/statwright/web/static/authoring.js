@@ -1,5 +1,6 @@
 // Making and changing a game: names completed in formulas, rows moved in grids, and answers kept.
 
+import { bodyOf } from "./forms.js";
 import { inTurn, preview } from "./page.js";
 import { forgetUnsent, leftIn } from "./unsent.js";
 
@@ -68,11 +69,14 @@ document.addEventListener("click", ({ target }) => {
 
 const maker = document.getElementById("make");
 if (maker) {
-  const left = leftIn(maker, "/make");
+  const left = leftIn(maker, "/make") ?? history.state?.answers;
+  // A game that is started is forgotten, but for going Back to change one's mind.
+  maker.addEventListener("submit", () => history.replaceState({ answers: bodyOf(maker) }, ""));
   if (left) inTurn(() => preview(maker, { ...left, restored: true }));
   maker.addEventListener("click", ({ target }) => {
     if (target.id !== "start-again") return;
     forgetUnsent(maker);
+    history.replaceState(null, "");
     location.reload();
   });
 }

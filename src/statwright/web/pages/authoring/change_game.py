@@ -109,7 +109,7 @@ def _characters(table: CampaignView) -> dict[str, str]:
 def _tried(campaign: Campaign, change: Change, character: Character | None) -> list[str]:
     """Return what the change gives on a character, or else on a sample hero."""
     changed = house_rules.with_rules(campaign, change.text(), keep_entries=True)
-    after = moving.moved(character, changed) if character else trial.sample_hero(changed.book)
+    after = moving.moved(character, changed) if character else trial.sample_character(changed.book)
     if change.part:
         return trial.results(after, change.part.kind.section, change.id)
     found = differences(Sheet(character), Sheet(after)) if character else []

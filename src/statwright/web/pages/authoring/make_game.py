@@ -61,7 +61,8 @@ def start_playing(visitor: Gm, form: Questions) -> dict[str, str]:
         raise Refusal("Give the game a name and its attributes first.")
     game = new_game(form.values)
     for id, mistake in game.mistakes.items():
-        raise Refusal(f"{kits()[id].label}: {mistake}" if id else mistake)
+        is_named = not id or mistake.startswith(kits()[id].label)
+        raise Refusal(mistake if is_named else f"{kits()[id].label}: {mistake}")
     for fault in run_examples(game.book, game.book.name):
         raise Refusal(fault.message)
     trial.sample_hero(game.book)

@@ -252,7 +252,7 @@ def _in_a_line(book: Rulebook, action: Action, chances: Chances) -> str:
         return f"{percent(possible[likeliest])} {book.word(likeliest)}"
     good = sum((possible[each] for each in possible if book.tone(each) == "good"), Fraction(0))
     mixed = [f"{percent(possible[e])} {book.word(e)}" for e in possible if book.tone(e) == "mixed"]
-    verb = "hit" if action.id == book.roles.attack else "succeed"
+    verb = ("hit fully" if mixed else "hit") if action.id == book.roles.attack else "succeed"
     return ", ".join([f"{percent(good)} to {verb}", *mixed])
 
 
