@@ -52,6 +52,9 @@ class Asked(BaseModel):
     examples: list[int] = []
 
 
+AskedInQuery = Annotated[Asked, Query(default_factory=Asked)]
+
+
 def _change(campaign: Campaign, kind: str, form: ChangeForm) -> Change:
     rules = RulesText(campaign.book, campaign.rulebook)
     return Change(rules, kind, form.part, form.was, form.values)
@@ -118,7 +121,7 @@ def _tried(campaign: Campaign, change: Change, character: Character | None) -> l
 
 
 @router.post("/{kind}/check")
-def check(visitor: Gm, kind: str, form: ChangeForm, asked: Annotated[Asked, Query()]) -> Response:
+def check(visitor: Gm, kind: str, form: ChangeForm, asked: AskedInQuery) -> Response:
     with visitor.table() as table:
         stored = list(moving.stored_documents(table).values())
     change = _change(table.campaign, kind, form)
@@ -140,9 +143,7 @@ def check(visitor: Gm, kind: str, form: ChangeForm, asked: Annotated[Asked, Quer
 
 
 @router.post("/{kind}/adopt")
-def adopt(
-    visitor: Gm, kind: str, form: ChangeForm, asked: Annotated[Asked, Query()]
-) -> dict[str, str]:
+def adopt(visitor: Gm, kind: str, form: ChangeForm, asked: AskedInQuery) -> dict[str, str]:
     with visitor.table() as table:
         change = _change(table.campaign, kind, form)
     text = change.text(remove=asked.remove, examples=asked.examples)
