@@ -6,10 +6,7 @@ import os
 import platform
 import sys
 
-PARTS = (
-    *("odds", "pools", "fights", "commands", "preparation"),
-    *("library", "campaign_library", "table", "taps", "forms", "site"),
-)
+PARTS = "taps", "table", "library", "forms", "site", "commands", "odds", "pools", "fights"
 
 
 def main() -> int:

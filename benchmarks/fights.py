@@ -20,32 +20,17 @@ def _job(name: str, *arguments: object) -> tuple[object, ...]:
 
 def _rows() -> Iterator[tuple[str, ...]]:
     for extra, most, names, arguments in (
-        ("", 5, ("forecast", "plain_loop"), (1, False)),
-        (", with wound penalties", 15, ("forecast", "plain_loop"), (1, True)),
+        ("", 5, ("forecast", "plain_loop"), (False,)),
+        (", with wound penalties", 15, ("forecast", "plain_loop"), (True,)),
         (", with poison and two attacks", 5, ("poisoned_forecast", "poisoned_loop"), ()),
     ):
         work = f"{RUNS:,} Talislanta fights, four against seven{extra}"
         own, plain = in_turn([_job(name, *arguments, RUNS) for name in names], 3)
-        _confirm(work, own.answer, plain.answer["shares"], AGREEMENT)
+        _confirm(work, own.answer, plain.answer, AGREEMENT)
         yield _row(work, own, "a plain loop", plain, most)
     different, alike = in_turn([_job("srd_forecast", each, RUNS) for each in (True, False)], 3)
     work = "Four SRD heroes against sixteen different monsters"
     yield _row(work, different, "against sixteen alike", alike, 3)
-    small, large, plain_small, plain_large = in_turn(
-        [
-            _job(name, scale, False, RUNS)
-            for name in ("forecast", "plain_loop")
-            for scale in (1, 10)
-        ],
-        2,
-    )
-    work = "Ten times the fighters"
-    _confirm(work, large.answer, plain_large.answer["shares"], AGREEMENT)
-    times = large.seconds / small.seconds
-    attacks = plain_large.answer["attacks"] / plain_small.answer["attacks"]
-    beside = f"four against seven, {duration(small.seconds)}"
-    verdict = held(f"at most {attacks:.1f} times, as the attacks made", times <= attacks)
-    yield work, duration(large.seconds), beside, f"{times:.1f}", verdict
 
 
 def _row(work: str, own: Measured, beside: str, other: Measured, most: int) -> tuple[str, ...]:

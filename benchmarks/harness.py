@@ -69,6 +69,10 @@ def held(target: str, holds: bool) -> str:
     return f"{target}: {'met' if holds else 'MISSED'}"
 
 
+def within(seconds: float, most: float) -> str:
+    return held(f"under {most:g} s" if most >= 1 else f"under {duration(most)}", seconds < most)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bool:
     """In Markdown, each row as it is measured. Says whether any missed its target."""
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")

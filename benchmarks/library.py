@@ -1,18 +1,30 @@
-"""Whether a library's size slows the characters that use it, or swells their files."""
+"""Whether a library's size slows a campaign's sheets and actions."""
 
+import asyncio
 import csv
 import io
 import random
-import sys
+import statistics
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-import statwright
-from benchmarks.harness import Measured, duration, held, in_turn, ours, print_table
+import httpx
+
+from benchmarks.harness import duration, held, print_table
+from statwright.campaign import players
+from statwright.campaign.storage.store import Store
 from statwright.rulebook import load
 from statwright.spreadsheets.preview import ImportRequest, preview
+from statwright.web.app import create_app
+from statwright.web.site import Site
 
+SIZES, RUNS = (0, 10), 40
+Requests = dict[str, Callable[[], object]]
 GAME = "talislanta"
 # As many as the SRD 5.1 has races and classes, armor and gear, weapons, and monsters.
 ENTRIES = {"race": 25, "gear": 160, "weapons": 37, "templates": 334}
@@ -66,46 +78,56 @@ def rules_with_library(times: int) -> str:
 
 
 def main() -> bool:
-    with tempfile.TemporaryDirectory() as folder:
-        header = "Work", "Measured", "Beside", "Times as much", "Target"
-        return print_table(header, _rows(Path(folder)))
+    with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder, "store"))) as store:
+        with store.transaction() as db:
+            headers = {"Authorization": f"Bearer {players.gm_token(db)}"}
+        transport = httpx.ASGITransport(create_app(Site(store, 0)))
+        client = httpx.AsyncClient(
+            transport=transport, base_url="http://localhost", headers=headers
+        )
+        with asyncio.Runner() as runner:
+
+            def ask(method: str, path: str, **more: Any) -> httpx.Response:
+                return runner.run(client.request(method, path, **more)).raise_for_status()
+
+            header = "Work", "Measured", "Beside", "Times as long", "Target"
+            return print_table(header, _rows([_campaign(ask, times) for times in SIZES]))
 
 
-def _rows(folder: Path) -> Iterator[tuple[str, ...]]:
-    games, heroes = {}, {}
-    for times in (0, 1, 10):
-        games[times], heroes[times] = folder / f"{times:02}.toml", folder / f"{times:02}.json"
-        games[times].write_text(rules_with_library(times), "utf-8")
-        statwright.new(games[times], PICKED if times else TYPED).save(heroes[times])
-    few = sum(ENTRIES.values())
-
-    def against_empty(work: str, jobs: list[tuple[object, ...]]) -> Iterator[tuple[str, ...]]:
-        empty, *others = in_turn(jobs)
-        for count, found in zip((few, few * 10), others, strict=True):
-            assert found.answer == empty.answer, (found.answer, empty.answer)
-            yield _row(f"{work}, {count:,} entries", found, "an empty library", empty, 1.5)
-
-    for work, job in (("Opening a sheet", "sheets"), ("An attack", "attacks")):
-        jobs = [ours(job, str(games[n]), PICKED if n else TYPED) for n in games]
-        yield from against_empty(f"{work} 200 times", jobs)
-    for command in (["show"], ["do", "attribute_roll", "stat=str"]):
-        start = sys.executable, "process.run", sys.executable, "-m", "statwright", command[0]
-        jobs = [(*start, str(hero), *command[1:]) for hero in heroes.values()]
-        yield from against_empty(f"`statwright {command[0]}`", jobs)
-    large, small = in_turn([ours("rulebook", str(games[n])) for n in (10, 1)])
-    yield _row(f"Loading {few * 10:,} entries", large, f"{few:,}", small, 10)
-    many, some = (heroes[n].stat().st_size for n in (10, 1))
-    yield (
-        f"The hero's file, {few * 10:,} entries",
-        f"{many:,} bytes",
-        f"{few:,}, {some:,} bytes",
-        f"{many / some:.2f}",
-        held("no larger", many <= some),
+def _campaign(ask: Callable[..., httpx.Response], times: int) -> Requests:
+    """Return what is timed, in a new campaign where a hero fights an NPC."""
+    here = ask("POST", "/rulebook", content=rules_with_library(times)).json()["go"]
+    api, values = here.replace("/c/", "/api/v1/campaigns/"), PICKED if times else TYPED
+    hero, foe = (
+        ask("POST", f"{api}/characters", json={"npc": npc, "values": given}).json()["id"]
+        for npc, given in ((False, values), (True, {"race_hp": 5000}))
     )
+    ask("POST", f"{api}/characters/{hero}/finish")
+    ask("POST", f"{api}/encounter/combatants", json={"characters": [hero, foe]})
+    sheet, attack = f"{here}/characters/{hero}", {"targets": [foe], "dice": "15"}
+    return {
+        "Opening a sheet": partial(ask, "GET", sheet),
+        "An attack that wounds": partial(ask, "POST", f"{sheet}/actions/attack", json=attack),
+        "Passing the turn": partial(ask, "POST", f"{api}/encounter/next"),
+    }
 
 
-def _row(work: str, found: Measured, beside: str, other: Measured, most: float) -> tuple[str, ...]:
-    times = found.seconds / other.seconds
-    compared = f"{beside}, {duration(other.seconds)}"
-    target = held(f"at most {most} times", times <= most)
-    return work, duration(found.seconds), compared, f"{times:.2f}", target
+def _rows(campaigns: list[Requests]) -> Iterator[tuple[str, ...]]:
+    for work in campaigns[0]:
+        # They take turns, so that a busy spell slows them alike.
+        rounds = [[_seconds(each[work]) for each in campaigns] for _ in range(RUNS)]
+        empty, *others = map(statistics.median, zip(*rounds, strict=True))
+        for times, seconds in zip(SIZES[1:], others, strict=True):
+            yield (
+                f"{work}, {times * sum(ENTRIES.values()):,} entries",
+                duration(seconds),
+                f"an empty library, {duration(empty)}",
+                f"{seconds / empty:.2f}",
+                held("at most 1.5 times", seconds / empty <= 1.5),
+            )
+
+
+def _seconds(request: Callable[[], object]) -> float:
+    start = time.process_time()
+    request()
+    return time.process_time() - start

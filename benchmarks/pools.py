@@ -8,7 +8,7 @@ from statistics import geometric_mean, median
 
 import httpx
 
-from benchmarks.harness import duration, held, in_turn, ours, peers_python, print_table
+from benchmarks.harness import duration, held, in_turn, ours, peers_python, print_table, within
 from benchmarks.table import serving
 from statwright.campaign import players
 from statwright.campaign.characters import sheets
@@ -57,7 +57,7 @@ def _typing() -> tuple[str, ...]:
     if not all("Exact odds" in each.text for each in answers):
         raise SystemExit("The roll form gave no odds.")
     waits = [each.elapsed.total_seconds() for each in answers]
-    work, verdict = "The roll form's odds, for 1 to 20 dice", held("under 100 ms", max(waits) < 0.1)
+    work, verdict = "The roll form's odds, for 1 to 20 dice", within(max(waits), 0.1)
     return work, duration(max(waits)), duration(median(waits)), verdict
 
 

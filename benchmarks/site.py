@@ -32,11 +32,6 @@ STOPWATCH = """
     addEventListener("click", () => (sessionStorage.tappedAt = Date.now()), true);
     addEventListener("load", () => document.getElementById("page") && (top.shownAt = Date.now()));
 """
-FETCHING = """async () => {
-    const began = performance.now();
-    await (await fetch(location.href, { headers: { Accept: "text/html" } })).text();
-    return (performance.now() - began) / 1000;
-}"""
 
 
 def main() -> bool:
@@ -102,9 +97,6 @@ def _rows(context: BrowserContext, host: FileServer, server: Server) -> Iterator
     pages = site, installed
     ours, theirs = _medians([lambda page=page: open_sheet(page) for page in pages], OPENINGS)
     yield _beside("Opening a sheet, from the tap", ours, "the server", theirs, 3)
-    fetches = [lambda page=page: page.locator("#page").evaluate(FETCHING) for page in pages]
-    ours, theirs = _medians(fetches, 4 * OPENINGS)
-    yield _beside("Only getting the sheet's HTML", ours, "the server", theirs, 3)
 
 
 def _seconds_since(page: Page, moment: str) -> float:

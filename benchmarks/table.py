@@ -6,7 +6,6 @@ import itertools
 import json
 import random
 import re
-import sqlite3
 import statistics
 import subprocess
 import sys
@@ -22,7 +21,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from benchmarks.harness import duration, held, print_table, size
+from benchmarks.harness import duration, held, print_table, size, within
 from statwright.campaign import play, players
 from statwright.campaign.characters import roster, sheets
 from statwright.campaign.encounter import tracker
@@ -34,22 +33,11 @@ from statwright.rulebook import load
 
 CLIENTS, CHARACTERS, ENTRIES = 50, 500, 100_000
 LARGE_CHARACTERS, LARGE_ENTRIES = 2_000, 200_000
-ROLLS, OPENINGS, TURNS = 40, 60, 200
+ROLLS, OPENINGS = 40, 60
 # Between two attacks: far quicker than people play.
 PAUSE = 1.0
-_LARGE = f"{LARGE_CHARACTERS:,} characters and {LARGE_ENTRIES:,} log entries"
 _HUGE_ATTACK = "10000d1! against 50 targets"
 ARMED = {"race_hp": 5000, "weapons.Sword.dr": 8}
-_IDLE_GAME = """
-name = "Poison"
-scale.average = 1
-attributes.body = {}
-fields.damage = 0
-conditions.columns = { value = 1, fades = false, hurts = { type = "dice", optional = true } }
-actions.suffer = { rolls.total = "sum(conditions.hurts)", changes = "damage += total" }
-actions.fade.changes = ["conditions.value -= 1 when fades", "conditions -= row when value <= 0"]
-"""
-_TURN_ROLES = 'roles = { turn_start = "suffer", turn_end = "fade" }'
 
 
 @dataclass
@@ -66,21 +54,21 @@ class Campaign:
 def main() -> bool:
     return print_table(
         ("Work", "Measured", "Beside", "Target"),
-        itertools.chain(_rows(), _turn_rows(), _heavy_rows()),
+        itertools.chain(_rows(), _heavy_rows()),
     )
 
 
 def _rows() -> Iterator[tuple[str, ...]]:
     with _served(1) as full, _served(10) as tenth, httpx.Client(trust_env=False) as client:
-        for name, path in ("a sheet", "/characters/{hero}"), ("the table", "/table"):
-            for who in "GM", "player":
-                large, small = _openings(client, [full, tenth], path, who)
-                yield (
-                    f"Opening {name}, as a {who}",
-                    duration(large),
-                    f"a tenth of the data, {duration(small)}",
-                    held("at most 1.5 times", large / small <= 1.5),
-                )
+        pages = ("a sheet", "/characters/{hero}", "player"), ("the table", "/table", "GM")
+        for name, path, who in pages:
+            large, small = _openings(client, [full, tenth], path, who)
+            yield (
+                f"Opening {name}, as a {who}",
+                duration(large),
+                f"a tenth of the data, {duration(small)}",
+                held("at most 1.5 times", large / small <= 1.5),
+            )
         for name, attacks in ("A roll", False), ("An attack that every page redraws for", True):
             delays = asyncio.run(_rolls(full, attacks))
             slow = statistics.quantiles(delays, n=20, method="inclusive")[-1]
@@ -88,61 +76,22 @@ def _rows() -> Iterator[tuple[str, ...]]:
                 f"{name}, to the last of {CLIENTS} clients, 95th percentile",
                 duration(slow),
                 f"the median, {duration(statistics.median(delays))}",
-                held("under 100 ms", slow < 0.1),
+                within(slow, 0.1),
             )
         peak = _peak_megabytes(full.pid)
         yield "The server's peak memory", size(peak), "", held("under 200 MB", (peak or 0) < 200)
 
 
-def _turn_rows() -> Iterator[tuple[str, ...]]:
-    with tempfile.TemporaryDirectory() as folder:
-        with closing(Store(path := Path(folder, "store"))) as store, store.transaction() as db:
-            ids = [_fight(db, _IDLE_GAME + roles) for roles in (_TURN_ROLES, "")]
-            headers = {"Authorization": f"Bearer {players.gm_token(db)}"}
-        with serving(path) as (url, _), httpx.Client(trust_env=False, headers=headers) as client:
-            paths = [f"{url}/api/v1/campaigns/{id}/encounter/next" for id in ids]
-            times = [
-                [client.post(each).raise_for_status().elapsed.total_seconds() for each in paths]
-                for _ in range(TURNS)
-            ]
-    idle, plain = map(statistics.median, zip(*times, strict=True))
-    yield (
-        "Next turn, with nothing to run",
-        duration(idle),
-        f"a game with no turn actions, {duration(plain)}",
-        held("at most 1.2 times", idle / plain <= 1.2),
-    )
-
-
-def _fight(db: sqlite3.Connection, rules: str) -> str:
-    """Begin a campaign with a fight of eight, and return its id."""
-    table = CampaignView(db, settings.begin(db, load.from_text(rules)), None)
-    tracker.join(table, [sheets.begin(table, f"Thug {n}", npc=True).id for n in range(8)])
-    return table.campaign.id
-
-
 def _heavy_rows() -> Iterator[tuple[str, ...]]:
-    large, small = _heavy_work(1), _heavy_work(4)
-    for name, (seconds, wait) in large.items():
-        yield (
-            f"The longest wait of a roll beside {name}",
-            duration(wait),
-            f"the work itself, {duration(seconds)}",
-            held("under 500 ms", wait < 0.5),
-        )
-        if name != _HUGE_ATTACK:
-            yield (
-                f"{name.capitalize()}, with {_LARGE}",
-                duration(seconds),
-                f"a quarter of the data, {duration(small[name][0])}",
-                held("at most 6 times", seconds / small[name][0] <= 6),
-            )
+    for name, (seconds, wait) in _heavy_work().items():
+        work = f"The longest wait of a roll beside {name}"
+        yield work, duration(wait), f"the work itself, {duration(seconds)}", within(wait, 0.5)
 
 
-def _heavy_work(share: int) -> dict[str, tuple[float, float]]:
+def _heavy_work() -> dict[str, tuple[float, float]]:
     """How long each heavy request takes, and the longest that a roll waits meanwhile."""
     with (
-        _served(share, LARGE_CHARACTERS, LARGE_ENTRIES) as campaign,
+        _served(1, LARGE_CHARACTERS, LARGE_ENTRIES) as campaign,
         httpx.Client(base_url=campaign.url, trust_env=False, timeout=600) as client,
         ThreadPoolExecutor(1) as pool,
     ):

@@ -28,12 +28,12 @@ TYPICAL_MONSTER = "Orc"
 SRD = Path(__file__).parents[2] / "examples" / "srd.toml"
 
 
-def forecast(scale, has_penalties, runs):
-    return _forecast(PENALTIES if has_penalties else "talislanta", scale, runs)
+def forecast(has_penalties, runs):
+    return _forecast(PENALTIES if has_penalties else "talislanta", runs)
 
 
 def poisoned_forecast(runs):
-    return _forecast(POISON, 1, runs)
+    return _forecast(POISON, runs)
 
 
 def srd_forecast(are_different, runs):
@@ -51,7 +51,7 @@ def srd_forecast(are_different, runs):
     return lambda: statwright.fight(party, foes, runs, seed=1), lambda found: found.rounds
 
 
-def _forecast(game, scale, runs):
+def _forecast(game, runs):
     import statwright
     import statwright.api
 
@@ -60,7 +60,7 @@ def _forecast(game, scale, runs):
         values = {"race_hp": hp, "cr": rating, "weapons.club": damage, "armor": armor, "spd": speed}
         return statwright.new(game, values | {"defense_level": defense - rating}, npc=True)
 
-    party, foes = [*map(make, HEROES)] * scale, [make(RAIDER)] * 7 * scale
+    party, foes = [*map(make, HEROES)], [make(RAIDER)] * 7
 
     def read(found):
         return [float(found.odds["a"]), *(float(each.down) for each in found.characters)]
@@ -75,15 +75,15 @@ def _dealt(actor, target, penalty):
     return [max(0, blow - target[3]) for blow in blows]
 
 
-def plain_loop(scale, has_penalties, runs):
-    fighters, party = HEROES * scale + [RAIDER] * 7 * scale, len(HEROES) * scale
+def plain_loop(has_penalties, runs):
+    fighters, party = HEROES + [RAIDER] * 7, len(HEROES)
     full, speeds = [each[0] for each in fighters], [each[5] for each in fighters]
     everyone, chance = range(len(fighters)), random.Random(2).random
 
     def work():
         steps = range(max(full) // POINTS_TO_A_PENALTY + 1 if has_penalties else 1)
         tables = [[[_dealt(a, b, n) for b in fighters] for n in steps] for a in fighters]
-        wins, attacks, down = 0, 0, [0] * len(fighters)
+        wins, down = 0, [0] * len(fighters)
         for _ in range(runs):
             hp, heroes, raiders = full.copy(), [*everyone[:party]], [*everyone[party:]]
             totals = [-2 * speed - int(chance() * 20) for speed in speeds]
@@ -96,16 +96,15 @@ def plain_loop(scale, has_penalties, runs):
                     target = foes[int(chance() * len(foes))]
                     step = (full[actor] - hp[actor]) // POINTS_TO_A_PENALTY if has_penalties else 0
                     hp[target] -= tables[actor][step][target][int(chance() * 20)]
-                    attacks += 1
                     if hp[target] <= 0:
                         down[target] += 1
                         foes.remove(target)
                         if not foes:
                             break
             wins += not raiders
-        return {"shares": [count / runs for count in (wins, *down)], "attacks": attacks}
+        return [count / runs for count in (wins, *down)]
 
-    return work, dict
+    return work, list
 
 
 def poisoned_loop(runs):
@@ -147,6 +146,6 @@ def poisoned_loop(runs):
                     if not (heroes and raiders):
                         break
             wins += not raiders
-        return {"shares": [count / runs for count in (wins, *down)]}
+        return [count / runs for count in (wins, *down)]
 
-    return work, dict
+    return work, list

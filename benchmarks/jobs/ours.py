@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import statwright
@@ -38,40 +37,3 @@ def best_build(formula):
         return statwright.builds("atlantean", {"budget": 107}, maximize=formula)
 
     return work, lambda found: [found.count, found.best[0].score]
-
-
-def sheets(game, values):
-    hero = statwright.new(game, values)
-
-    def work():
-        for _ in range(200):
-            fresh = statwright.Character(replace(hero._state))
-            found = fresh.values, fresh.problems
-        return found[0]
-
-    return work, lambda found: [found["max_hp"], found["weapons.Blade.damage"]]
-
-
-def attacks(game, values):
-    hero, foe = statwright.new(game, values), statwright.new(game, values, npc=True)
-
-    def work():
-        for _ in range(200):
-            actor, target = (statwright.Character(replace(each._state)) for each in (hero, foe))
-            found = actor.do("attack", targets=target, dice=[15])
-        return found
-
-    return work, lambda found: found.values["dealt"]
-
-
-def rulebook(game):
-    return lambda: statwright.new(game), lambda hero: None
-
-
-def area_attack(count):
-    bomber = statwright.new("seventh-sun", {"weapons.bomb": "2d6"}, npc=True)
-    targets = [
-        statwright.new("seventh-sun", {"agility": n % 5, "vigor": n % 4 + 3}, npc=True)
-        for n in range(count)
-    ]
-    return lambda: bomber.odds("attack", targets=targets), lambda found: str(found.targets[0])
