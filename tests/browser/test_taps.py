@@ -59,3 +59,26 @@ def test_the_commonest_things_take_few_taps(visit, server, game):
     press(panel(gm), "Ask")
     phone.get_by_role("button", name="Roll Perception").click()
     expect(gm.locator(f"#answer-{scene.hero} strong").first).to_be_visible()
+
+
+def test_a_request_shows_an_error_below_its_button_and_the_roll_in_a_toast(visit, server):
+    scene = fight(server, "talislanta")
+    here = scene.campaign.here
+    gm = visit(f"{here}/table")
+    gm.set_viewport_size({"width": 390, "height": 740})
+    phone = visit(f"{here}/rules", scene.player.link, PHONE)
+    press(gm, "Ask for a roll")
+    panel(gm).get_by_role("radio", name="Perception", exact=True).click()
+    settle(gm)
+    for each in panel(gm).locator("#ask-who input").all():
+        each.uncheck()
+    press(panel(gm), "Ask")
+    error, ask = panel(gm).locator(".messages .error"), button(panel(gm), "Ask")
+    expect(error).to_contain_text("Choose who rolls")
+    panel(gm).locator("#panel-title").scroll_into_view_if_needed()
+    expect(error).to_be_in_viewport(ratio=0.9)
+    assert ask.bounding_box()["y"] + ask.bounding_box()["height"] <= error.bounding_box()["y"]
+    panel(gm).get_by_role("checkbox", name="Ilse").check()
+    press(panel(gm), "Ask")
+    phone.get_by_role("button", name="Roll Perception").click()
+    expect(phone.locator("#toasts .highlights")).to_be_visible()

@@ -3,6 +3,7 @@
 import random
 from collections import Counter as Totals
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -11,6 +12,7 @@ from campaign import sample
 from statwright.campaign.characters import counters, giving, ledger, party, roster, sheets
 from statwright.campaign.history import undo
 from statwright.campaign.rules import house_rules, library, moving
+from statwright.campaign.storage import backup
 from statwright.campaign.storage.records import Counter, Forbidden, NotFound
 from statwright.engine.edit import transfer
 from statwright.engine.edit.renaming import Rename
@@ -219,3 +221,18 @@ def test_renaming_an_entry_renames_it_in_the_stash(seats):
     assert has(seats, "party") == {"gear.Band": 2}
     seats.gm(undo.undo)
     assert has(seats, "party") == {"gear.Ring": 2}
+
+
+def test_a_backup_holds_the_stash_and_its_undo(seats, tmp_path):
+    seats.by("A", giving.give, seats.ids["Ana"], "party", {"gear.Potion": 2})
+    seats.gm(giving.add_loot, {"coins": 30})
+    seats.gm(counters.add, Counter("Rations", 4, 6, False))
+    seats.gm(giving.split, [seats.ids["Bo"]], 10)
+    backup.back_up(seats.store, seats.campaign, file := tmp_path / "backup")
+    (id,) = backup.restore(seats.store, file, "the backup")
+    copy = replace(seats, campaign=id)
+    assert has(copy, "party") == {"coins": 20, "gear.Potion": 2}
+    assert copy.gm(counters.shown) == [Counter("Rations", 4, 6, False)]
+    assert [each.name for each in copy.gm(lambda table: table.members())] == ["Ana", "Bo"]
+    copy.gm(undo.undo)
+    assert (has(copy, "party")["coins"], has(seats, "party")["coins"]) == (30, 20)

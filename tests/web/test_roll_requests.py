@@ -25,7 +25,7 @@ def test_a_hero_rolls_once_whoever_taps_again(server):
     server.ok("Ben", "POST", f"{ASK}/roll", request)
     assert len(server.seats.log()) == before
     for who in "Ana", "Ana", "GM":
-        server.ok(who, "POST", f"{ASK}/roll", request)
+        assert server.ask(who, "POST", f"{ASK}/roll", request).status_code == 200
     assert len(server.seats.log()) == before + 1
 
 
@@ -65,3 +65,10 @@ def test_a_dismissed_or_replaced_request_cannot_be_rolled(server):
 def test_a_roll_that_cannot_be_made_is_refused_when_it_is_asked_for(server, wrong):
     form = {"what": "attribute_roll per", "characters": [server.address("{Kurn}")]}
     assert server.ask("GM", "POST", ASK, form | wrong).status_code == 422
+
+
+def test_a_player_is_shown_the_roll_of_each_of_their_heroes(server):
+    heroes = [server.address("{Kurn}"), server.seats.hero("Ana", "Tam")]
+    shown = server.ask("Ana", "POST", f"{ASK}/roll", ask(server, characters=heroes)).text
+    assert "Kurn: Attribute roll" in shown and "Tam: Attribute roll" in shown
+    assert shown.count('class="highlights"') == 2

@@ -33,7 +33,7 @@ from statwright.errors import Refusal
 from statwright.formula import notation
 from statwright.messages import FOR_READERS
 from statwright.rulebook.dependencies import reads_target, terms_read
-from statwright.rulebook.model import Action, RollTerm
+from statwright.rulebook.model import Action, RollTerm, Rulebook
 from statwright.rulebook.typed_values import as_stored
 from statwright.words import clean_name, listed
 
@@ -58,12 +58,12 @@ def do(
     secret: bool = False,
     amends: LogRecord | None = None,
     reroll: bool = False,
-    stand_in: Character | None = None,
+    allow_stand_in: bool = False,
 ) -> LoggedAction:
     """Roll an action, make its changes and log it. It may change other people's characters.
 
     One that `amends` an entry is as secret as it was, and keeps its faces unless `reroll`.
-    A `stand_in` takes the place of a target, and what happens to it is dropped.
+    With `allow_stand_in`, an attack needs no target. What happens to its stand-in is dropped.
     """
     earlier = amends.story.replay if amends else None
     encounter = table.campaign.encounter
@@ -76,11 +76,12 @@ def do(
     is_open = all(map(table.may_read, members))
     source = Source() if dice is None else _CheckedDice(dice)
     asked = find_action(table.book, name)
+    stand_in = allow_stand_in and needs_stand_in(table.book, asked, targets)
     if not is_open:
         check_own_rules(before[0], asked)
     try:
         faces = earlier.faces if earlier and not reroll else None
-        aimed_at = [stand_in] if stand_in else before[1:]
+        aimed_at = [blank_npc(table.book)] if stand_in else before[1:]
         result = action.do(before[0], name, inputs, aimed_at, source, actor_at, faces)
         if stand_in:
             result = replace(
@@ -149,16 +150,14 @@ def check_own_rules(actor: Character, asked: Action) -> None:
     check_refusals(Attempt(replace(asked, refusals=own, inputs={}), Sheet(actor), None, {}))
 
 
-def stand_in_for(actor: Character, chosen: Action, targets: Sequence[str]) -> Character | None:
-    """Return a blank NPC to roll against, if this is the game's attack and it has no target."""
-    if targets or not chosen.needs_target or chosen.id != actor.book.roles.attack:
-        return None
-    return replace(creation.new(actor.book, npc=True).character, name="Blank NPC")
+def needs_stand_in(book: Rulebook, chosen: Action, targets: Sequence[str]) -> bool:
+    """Return whether this is the game's attack, and it has no target."""
+    return not targets and chosen.needs_target and chosen.id == book.roles.attack
 
 
-def stand_ins(targets: Sequence[Character]) -> list[Character]:
-    """Return blank NPCs with the targets' names, of which nothing is secret."""
-    return [replace(creation.new(t.book, npc=True).character, name=t.name) for t in targets]
+def blank_npc(book: Rulebook, name: str = "Blank NPC") -> Character:
+    """Return a stand-in for a target that is missing, or whose numbers are secret."""
+    return replace(creation.new(book, npc=True).character, name=name)
 
 
 class _CheckedDice(RealDice):
@@ -197,7 +196,7 @@ def _without_numbers(
         message = fault
     else:
         try:
-            prepare(before[0], asked.id, inputs, stand_ins(before[1:]))
+            prepare(before[0], asked.id, inputs, [blank_npc(t.book, t.name) for t in before[1:]])
         except Refusal as general:
             message = general
     new = NewEntry(f"{members[0].title}: {asked.label} is refused", members[0])

@@ -27,7 +27,20 @@ from statwright.web.http.redraws import OnePageAtATime
 from statwright.web.pages import home, settings
 from statwright.web.pages.authoring import change_game, make_game
 from statwright.web.pages.characters import character_upload, goals, roster, sheet
-from statwright.web.pages.play import actions, log, notes, roll_request, stash, table
+from statwright.web.pages.play import (
+    actions,
+    amend,
+    conditions,
+    damage,
+    encounter,
+    log,
+    notes,
+    party,
+    prepared,
+    roll_request,
+    stash,
+    table,
+)
 from statwright.web.pages.prep import exports, imports, library_files, library_page, npcs
 from statwright.web.site import Site
 from statwright.web.wording import in_page
@@ -55,6 +68,12 @@ _PAGES = (
     notes,
     roll_request,
     table,
+    encounter,
+    prepared,
+    damage,
+    party,
+    conditions,
+    amend,
     settings,
     npcs,
     exports,

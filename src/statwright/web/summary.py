@@ -40,11 +40,23 @@ def summarize(table: CampaignView, member: Member) -> Summary:
     return summarize_sheet(table, member, sheet)
 
 
-def summarize_sheet(table: CampaignView, member: Member, sheet: Sheet) -> Summary:
-    book = table.book
-    health, status = book.role(book.roles.health), book.role(book.roles.status)
+def status_of(table: CampaignView, member: Member) -> str:
+    """Return a character's status in words. It is empty for one that is up or unreadable."""
+    try:
+        sheet = Sheet(table.character(member))
+    except Refusal:
+        return ""
+    return _status(sheet)
+
+
+def _status(sheet: Sheet) -> str:
+    status = sheet.book.role(sheet.book.roles.status)
     state = sheet.value(status) if status else None
-    word = "" if state in (None, "up") else book.word(state)
+    return "" if state in (None, "up") else sheet.book.word(str(state))
+
+
+def summarize_sheet(table: CampaignView, member: Member, sheet: Sheet) -> Summary:
+    health, word = table.book.role(table.book.roles.health), _status(sheet)
     if not table.may_read(member):
         return Summary(member, status=word)
     timers = {fold(timer.label): timer for timer in table.timers(member)}

@@ -226,13 +226,15 @@ class JoinRequest(RequestBody):
     )
     visibility: Visibility = Field(default="hidden", description="Of those new NPCs.")
 
+    def counts(self) -> dict[str, int]:
+        return {name: parse_whole(str(n or 0), "How many") for name, n in self.templates.items()}
+
 
 @router.post("/{campaign}/encounter/combatants")
 def join_encounter(visitor: Seated, asked: JoinRequest) -> EncounterReply:
     """Add combatants, and take their initiative. Any who are in already take it again."""
-    counts = {name: parse_whole(str(n or 0), "How many") for name, n in asked.templates.items()}
     with visitor.table() as table:
-        roster.join_with_copies(table, asked.characters, counts, asked.visibility)
+        roster.join_with_copies(table, asked.characters, asked.counts(), asked.visibility)
         return _encounter(table)
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from statwright.campaign.play import stand_ins
+from statwright.campaign.play import blank_npc
 from statwright.dice.expression import Dice
 from statwright.dice.pool import Pool
 from statwright.dice.sources import Source
@@ -51,10 +51,9 @@ def to_roll(
 
     Unless the targets' numbers `are_shown`, the answer gives none of them away.
     """
+    aimed_at = [each if are_shown else blank_npc(each.book, each.name) for each in targets[:1]]
     try:
-        attempt = prepare(actor, name, inputs, (targets if are_shown else stand_ins(targets))[:1])[
-            0
-        ]
+        attempt = prepare(actor, name, inputs, aimed_at)[0]
     except Refusal:
         return DiceToRoll([], [], "")
     first = _drawn(attempt)

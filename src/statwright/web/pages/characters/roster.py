@@ -8,7 +8,6 @@ from statwright import limits
 from statwright.campaign import players
 from statwright.campaign.characters import roster, sheets
 from statwright.campaign.characters.creation_policy import given_title
-from statwright.campaign.storage.records import Visibility
 from statwright.campaign.view import CampaignView
 from statwright.engine.creation import creation
 from statwright.errors import Refusal
@@ -116,11 +115,3 @@ def archive(visitor: Seated, character: str, archived: Annotated[bool, Body(embe
 def assign(visitor: Seated, character: str, player: Annotated[Text, Body(embed=True)]) -> None:
     with visitor.table() as table:
         roster.assign(table, character, player or None)
-
-
-@router.post("/characters/{character}/visibility")
-def show(
-    visitor: Seated, character: str, visibility: Annotated[Visibility, Body(embed=True)]
-) -> None:
-    with visitor.table() as table:
-        roster.show(table, character, visibility)

@@ -28,7 +28,7 @@ from statwright.web.forms import real_dice
 from statwright.web.forms.fields import action_fields, filled
 from statwright.web.forms.matching import best_match
 from statwright.web.http.access import Seated, Visitor
-from statwright.web.summary import summarize
+from statwright.web.summary import status_of
 from statwright.web.wording import in_page
 from statwright.words import listed
 
@@ -80,9 +80,15 @@ def do(visitor: Seated, character: str, name: str, form: ActionForm) -> Response
             target = Sheet(table.read(shown[0])) if shown else None
             inputs = _matched(action_fields(action, inputs, Sheet(actor), target), inputs)
         dice = form.dice.strip() or None
-        blank = play.stand_in_for(actor, action, targets)
         done = play.do(
-            table, character, name, inputs, targets, dice=dice, secret=form.secret, stand_in=blank
+            table,
+            character,
+            name,
+            inputs,
+            targets,
+            dice=dice,
+            secret=form.secret,
+            allow_stand_in=True,
         )
     return HTMLResponse(render.entry_html(table.campaign.id, done.entry, visitor.player))
 
@@ -110,7 +116,7 @@ def _panel(
         fighting, others = _candidates(table, member, action)
         is_fresh = chosen is None and not typed
         read = [*fighting, *others[:_OTHERS_READ]]
-        down = {each.id: status for each in read if (status := summarize(table, each).status)}
+        down = {each.id: status for each in read if (status := status_of(table, each))}
         foes = [each for each in fighting or read if each.npc != member.npc and each.id not in down]
         if chosen is None:
             typed = _opening_inputs(action, table.log.last_inputs(id, action.id), typed)
@@ -124,8 +130,8 @@ def _panel(
         targets = [] if closed else [table.read(each.id) for each in members]
         aimed_at = [table.character(each) for each in members[:1]]
     # The odds are worked out after the store's lock is released.
-    if stand_in := play.stand_in_for(actor, action, chosen):
-        targets = aimed_at = [stand_in]
+    if stand_in := play.needs_stand_in(actor.book, action, chosen):
+        targets = aimed_at = [play.blank_npc(actor.book)]
     itself = [] if member.draft or action.spec.targets == "none" else [member]
     fields = action_fields(
         action, typed, Sheet(actor), Sheet(targets[0]) if targets else None, sample=False

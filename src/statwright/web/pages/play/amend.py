@@ -14,7 +14,7 @@ from statwright.web.forms.fields import Field, action_fields
 from statwright.web.forms.matching import best_match
 from statwright.web.http.access import Seated
 
-router = APIRouter(prefix="/log/{id}")
+router = APIRouter(prefix="/c/{campaign}/log/{id}")
 
 
 @router.post("/late")

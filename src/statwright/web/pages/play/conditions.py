@@ -17,7 +17,7 @@ from statwright.web.pages.characters.bonuses import BonusForm, ending_choices, g
 from statwright.web.summary import summarize
 from statwright.words import fold
 
-router = APIRouter(prefix="/characters/{character}/conditions")
+router = APIRouter(prefix="/c/{campaign}/characters/{character}/conditions")
 
 _CHIPS = 40
 

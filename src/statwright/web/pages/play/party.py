@@ -17,7 +17,7 @@ from statwright.web.http.access import Gm
 from statwright.web.pages.characters.bonuses import BonusForm, bonus_fields, ending_choices
 from statwright.web.pages.play.conditions import chips, matching
 
-router = APIRouter(prefix="/party")
+router = APIRouter(prefix="/c/{campaign}/party")
 
 _BONUS, _CONDITION = "a bonus", "a condition"
 

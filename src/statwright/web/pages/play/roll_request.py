@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Response
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from statwright import limits
 from statwright.campaign import roll_requests
 from statwright.campaign.characters import party
-from statwright.campaign.history.log import LogRecord
 from statwright.campaign.rules import settings
 from statwright.campaign.view import CampaignView
 from statwright.engine.sheet.sheet import Sheet
@@ -92,25 +92,17 @@ def ask(visitor: Gm, form: RequestForm) -> None:
 
 
 @router.post("/roll")
-def roll(
-    visitor: Seated, id: RequestId, only: Annotated[Text | None, Body()] = None
-) -> dict[str, str]:
+def roll(visitor: Seated, id: RequestId, only: Annotated[Text | None, Body()] = None) -> Response:
+    """Roll, and show a player the result, since their page may not have the log."""
     with visitor.table() as table:
         entries = roll_requests.roll(table, id, only)
     if not entries:
-        return {"say": "That has been rolled already."}
-    return (
-        {} if table.is_gm else {"say": " ".join(dict.fromkeys(_told(e, visitor) for e in entries))}
-    )
-
-
-def _told(entry: LogRecord, visitor: Seated) -> str:
-    """Return what a player is told of their roll, on a page that may not show the log."""
-    story = entry.shown_to(visitor.player)
-    if story is None:
-        return "Rolled. Only the GM sees the result."
-    lines = (f"{line.text} {line.result}".strip() for line in story.lines if not line.detail)
-    return " · ".join([story.title, *lines]) + "."
+        return JSONResponse({"say": "That has been rolled already."})
+    if table.is_gm:
+        return JSONResponse({})
+    if shown := [each for each in entries if each.shown_to(table.player)]:
+        return render.page("own_rolls.html", table, entries=shown)
+    return JSONResponse({"say": "Rolled. Only the GM sees the result."})
 
 
 @router.post("/dismiss")
