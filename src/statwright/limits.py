@@ -53,8 +53,6 @@ VARY_ROWS = 201
 #: Steps for all its rows
 VARY_STEPS = 4_000_000
 
-#: An action with long formulas can run out of steps before it runs out of ways.
-
 #: ## Rulebooks
 
 #: File size, with its library
@@ -139,7 +137,7 @@ EXPORTED_CHARACTERS = 1_000
 ROLLS_AN_ACTION = 500
 #: Totals tried to find an exported roll's outcomes
 EXPORTED_TOTALS = 1_000
-#: Ranges of totals listed for its outcomes
+#: Ranges of totals listed for an exported roll's outcomes
 EXPORTED_BANDS = 24
 #: Builds that `convert --legal` tries
 LEGAL_TRIES = 3_000
@@ -150,7 +148,7 @@ LEGAL_STEPS = 3_000_000
 
 #: States of one fighter, in a duel or a fight
 DUEL_STATES = 4_000
-#: Positions (both states, and whose turn), unless the duel is a race
+#: Positions (both states, and whose turn), unless wounds never affect a side's turn
 DUEL_POSITIONS = 200_000
 #: Steps of a duel
 DUEL_STEPS = 20_000_000
@@ -180,7 +178,7 @@ FIGHT_RUNS = 1_000_000
 FIGHT_ROUNDS = 1_000
 #: Turns in all the runs; a page plays fewer runs instead, and shows the wider margin
 FIGHT_TURNS = 100_000_000
-#: Steps to table the fighters' attacks
+#: Steps to work out the odds of the fighters' attacks
 FIGHT_STEPS = 20_000_000
 
 #: ## Rolled heroes
@@ -254,7 +252,7 @@ NAMES_SUGGESTED = 50
 PREVIEWED_ENTRIES = 200
 #: Characters that an import's preview shows; all are imported
 PREVIEWED_ROWS = 500
-#: Columns that it offers a choice for
+#: Columns whose meaning can be chosen in an import's preview
 PREVIEWED_COLUMNS = 200
 #: NPCs made at a time on a page
 NPCS_ON_A_PAGE = 100
