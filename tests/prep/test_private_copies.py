@@ -12,7 +12,7 @@ from statwright.prep.templates import template_from
 from statwright.rulebook import load
 from statwright.rulebook.library.library_text import with_entries
 from statwright.spreadsheets.preview import ImportRequest, preview
-from statwright.spreadsheets.writing.character_table import as_csv
+from statwright.spreadsheets.writing.character_table import as_spreadsheet
 from statwright.spreadsheets.writing.entry_table import list_as_spreadsheet
 from statwright.web.forms import entry_form
 
@@ -93,7 +93,7 @@ def test_copies_stay_when_a_table_changes_the_template(book):
 
 
 def test_an_exported_character_brings_its_copies_to_a_template(bare, chief):
-    [data] = as_csv([chief]).files.values()
+    [data] = as_spreadsheet([chief], "csv").files.values()
     assert numbers(made(imported(bare, data).book)) == [34, 4, 11]
 
 

@@ -9,8 +9,8 @@ from statwright.api.characters import rules as rules
 from statwright.api.design import Chance as Chance
 from statwright.api.design import builds as builds
 from statwright.api.design import duel as duel
+from statwright.api.design import fight as fight
 from statwright.api.design import rolled as rolled
-from statwright.api.fights import fight as fight
 from statwright.api.prep import convert as convert
 from statwright.api.prep import export as export
 from statwright.api.prep import export_entries as export_entries

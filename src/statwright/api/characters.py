@@ -1,10 +1,10 @@
 """Characters and games."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from statwright.engine.checks import problems
 from statwright.engine.checks.picks import refuse_near_misses
 from statwright.engine.creation import creation
 from statwright.engine.edit import edit
-from statwright.engine.edit.assignments import Assignment, assignments
+from statwright.engine.edit.assignments import assignments
 from statwright.engine.sheet.sheet import Sheet
 from statwright.engine.sheet.slots import find_slot
 from statwright.errors import Refusal
@@ -127,17 +127,8 @@ class Character:
         as_typed: bool = False,
     ) -> "Character":
         given, dropped = assignments(values), [remove] if isinstance(remove, str) else list(remove)
-        return self._edited(
-            lambda old: edit.edit(old, given, remove=dropped, override=override),
-            () if as_typed else given,
-        )
-
-    def _edited(
-        self,
-        change: Callable[[character.Character], character.Character],
-        checked: Iterable[Assignment | str],
-    ) -> "Character":
-        return self._version(*with_new_picks(self._state, change, checked))
+        change = partial(edit.edit, given=given, remove=dropped, override=override)
+        return self._version(*with_new_picks(self._state, change, () if as_typed else given))
 
     def finish(self, *, override: bool = False) -> "Character":
         return self._version(*creation.finish(with_library(self._state), override=override))
@@ -148,10 +139,8 @@ class Character:
 
     def add_bonus(self, label: str, amounts: Values = (), *, as_typed: bool = False) -> "Character":
         """Return the character with a bonus. With no amounts, the label names a condition."""
-        given = assignments(amounts)
-        return self._edited(
-            lambda old: edit.add_bonus(old, label, given), () if as_typed else [label]
-        )
+        change = partial(edit.add_bonus, label=label, given=assignments(amounts))
+        return self._version(*with_new_picks(self._state, change, () if as_typed else [label]))
 
     def remove_bonus(self, label: str) -> "Character":
         return self._version(edit.remove_bonus(self._state, label))
@@ -171,16 +160,11 @@ class Character:
         as_typed: bool = False,
     ) -> ActionResult:
         originals = _listed(targets)
-        others = _states(originals)
+        others = states(originals)
         actor_at = next((at for at, each in enumerate(others) if each is self._state), None)
+        source = source_for(dice, seed)
         done = do_with_new_picks(
-            self._state,
-            action_id,
-            inputs,
-            others,
-            source_for(dice, seed),
-            actor_at,
-            as_typed=as_typed,
+            self._state, action_id, inputs, others, source, actor_at, as_typed=as_typed
         )
         return ActionResult(
             **vars(results.result_of(done)),
@@ -192,7 +176,7 @@ class Character:
         self, action_id: str, /, inputs: Values = (), *, targets: "Targets" = ()
     ) -> OddsReport:
         actor = ready_for(self._state, action_id)
-        return results.odds_of(odds.odds(actor, action_id, inputs, _states(targets)))
+        return results.odds_of(odds.odds(actor, action_id, inputs, states(targets)))
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the file. Replacing a file that changed since it was last read needs `force`."""
@@ -217,7 +201,8 @@ def _listed(targets: Targets) -> list[Character]:
     return [targets] if isinstance(targets, Character) else list(targets)
 
 
-def _states(targets: Targets) -> list[character.Character]:
+def states(targets: Targets) -> list[character.Character]:
+    """Return the engine's character behind each of these, or behind just one."""
     return [each._state for each in _listed(targets)]
 
 

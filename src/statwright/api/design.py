@@ -1,4 +1,4 @@
-"""Duels, builds and rolled heroes."""
+"""Duels, fights, builds and rolled heroes."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from statwright import limits
 from statwright.analysis.builds import builds as search
 from statwright.analysis.combat import duel as duels
+from statwright.analysis.combat import fight as fights
 from statwright.analysis.odds import rolled as heroes
-from statwright.api.characters import Character, Game, Values
+from statwright.api.characters import Character, Game, Values, states
 from statwright.files import disk
 from statwright.reports.analyses.builds import BuildsReport, builds_of
 from statwright.reports.analyses.duel import Duel, duel_of
+from statwright.reports.analyses.fight import Fight, fight_of
 from statwright.reports.analyses.rolled import RolledReport, rolled_of
 
 
@@ -27,6 +29,21 @@ class Chance:
 def duel(a: Character, b: Character) -> Duel:
     """Return the exact odds when two characters trade attacks, `a` first, until one is down."""
     return duel_of(duels.duel(a._state, b._state))
+
+
+def fight(
+    party: Character | Iterable[Character],
+    foes: Character | Iterable[Character],
+    runs: int = fights.RUNS,
+    *,
+    aim: str = "random",
+    seed: int | None = None,
+) -> Fight:
+    """Estimate who wins, by playing the fight `runs` times. Nobody is changed.
+
+    Each attacks any foe who is up, or with `aim="focus"` the first listed.
+    """
+    return fight_of(fights.fight(states(party), states(foes), runs, aim=aim, seed=seed))
 
 
 def builds(

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from statwright import limits
-from statwright.api.characters import Character, Faces, Game, Values
+from statwright.api.characters import Character, Faces, Game, Values, states
 from statwright.dice.sources import source_for
 from statwright.exports import destination
 from statwright.exports import export as exporting
 from statwright.files import disk
+from statwright.files.exported import Exported
 from statwright.prep.convert import convert as convert_to
 from statwright.prep.npcs import npcs as make
 from statwright.reports.library_listing import EntryReport, described, find_entries
@@ -38,14 +39,6 @@ class ImportedEntries:
     notes: list[str]
     # Each column's heading, with what it was read as.
     columns: list[tuple[str, str]]
-
-
-@dataclass(frozen=True)
-class ExportReport:
-    # By file name.
-    files: Mapping[str, bytes]
-    # What the format cannot hold.
-    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -144,15 +137,12 @@ def export(
     *,
     paper: str = "a4",
     npc_notes: bool = False,
-) -> ExportReport:
+) -> Exported:
     """Return the exported files. With a `path`, also write them there, replacing old ones."""
-    chosen = [characters] if isinstance(characters, Character) else characters
-    done = exporting.export(
-        [each._state for each in chosen], format, paper=paper, npc_notes=npc_notes
-    )
+    done = exporting.export(states(characters), format, paper=paper, npc_notes=npc_notes)
     if path is not None:
         destination.write_export(done, format, path, force=True)
-    return ExportReport(done.files, done.notes)
+    return done
 
 
 def convert(

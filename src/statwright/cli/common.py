@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,9 +29,9 @@ Template = Annotated[
     str | None, typer.Option(metavar="NAME", help="Start from this NPC of the library.")
 ]
 Why = Annotated[bool, typer.Option("--why", help="Give the reason for each ruling used.")]
-GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help="A built-in id, or a rulebook's path.")
-]
+GAME_HELP = "A built-in id, or a rulebook's path."
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)]
+OutFile = Annotated[Path, typer.Option("-o", "--out", metavar="FILE", help="Where to save it.")]
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A character.")]
 Fields = Annotated[
     list[str] | None, typer.Argument(metavar="FIELD=VALUE", help="Such as str=3, or xp+=5.")
@@ -55,28 +55,19 @@ def console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)
 
 
-def print_json(report: dict[str, Any]) -> None:
-    sys.stdout.write(json.dumps(report) + "\n")
-
-
-def print_view(view: RenderableType) -> None:
+def emit(output: dict[str, Any] | RenderableType) -> None:
+    """Print a report as JSON, or draw a view."""
+    if isinstance(output, dict):
+        sys.stdout.write(json.dumps(output) + "\n")
+        return
     screen = console()
     if screen.is_terminal:
-        screen.print(view)
+        screen.print(output)
         return
     # Tables pad their lines, which is only clutter in a file or a pasted message.
     with screen.capture() as captured:
-        screen.print(view)
+        screen.print(output)
     sys.stdout.writelines(line.rstrip() + "\n" for line in captured.get().splitlines())
-
-
-def emit(
-    as_json: bool, report: Callable[[], dict[str, Any]], view: Callable[[], RenderableType]
-) -> None:
-    if as_json:
-        print_json(report())
-    else:
-        print_view(view())
 
 
 def notes(texts: Iterable[str]) -> Iterator[Text]:

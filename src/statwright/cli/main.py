@@ -15,7 +15,7 @@ from statwright.errors import Refusal
 from statwright.words import printable
 
 # Each has an `app` of commands. The help lists them in this order.
-_MODULES = ("games", "characters", "play", "dice", "prep", "entries", "design", "fight", "serve")
+_MODULES = ("games", "characters", "play", "dice", "prep", "design", "serve")
 _INTERRUPTED = 130
 
 

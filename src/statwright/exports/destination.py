@@ -8,7 +8,7 @@ from statwright.engine.character import Character
 from statwright.errors import Refusal
 from statwright.exports.export import FORMATS, find_format
 from statwright.files import character_file, disk
-from statwright.files.exported import Exported, file_names, stem
+from statwright.files.exported import Exported, by_file_name, stem
 from statwright.rulebook.model import Rulebook
 from statwright.sorting import natural_key
 
@@ -26,9 +26,8 @@ def characters_at(path: Path) -> list[Path]:
 
 
 def character_files(characters: Sequence[Character], folder: Path) -> dict[Path, bytes]:
-    names = file_names((each.name for each in characters), ".json")
-    paths = (_inside(folder, name) for name in names)
-    return {path: character_file.dumps(c, path) for path, c in zip(paths, characters, strict=True)}
+    placed = {_inside(folder, name): c for name, c in by_file_name(characters, ".json").items()}
+    return {path: character_file.dumps(each, path) for path, each in placed.items()}
 
 
 def numbered_in(folder: Path, name: str) -> list[str]:
@@ -76,9 +75,9 @@ def write_export(
 ) -> list[Path]:
     """Write an export. Even with `force`, never overwrite `keep`, the characters' own files."""
     placed = _export_files(done, format, out)
-    kept = set(map(_identity, keep)) - {None}
+    kept = set(map(disk.identity, keep)) - {None}
     for path in placed:
-        if _identity(path) in kept:
+        if disk.identity(path) in kept:
             raise Refusal(f"{path} is a character that is being exported. Choose another place.")
     # A game's layout that an earlier export wrote is no reason to refuse this one.
     suffix = FORMATS[find_format(format)].suffix
@@ -90,7 +89,7 @@ def write_export(
 
 def write_rulebook(book: Rulebook, out: Path, *, force: bool, keep: Path) -> None:
     """Write a rulebook. Even with `force`, never overwrite `keep`, the imported spreadsheet."""
-    if out.is_dir() or _identity(out) == _identity(keep):
+    if out.is_dir() or disk.identity(out) == disk.identity(keep):
         raise Refusal(f"{out} cannot take the rulebook. Name a file for it, such as ours.toml.")
     write({out: (book.text or "").encode()}, force=force)
 
@@ -99,19 +98,10 @@ def write_list(book: Rulebook, list_name: str, out: Path, *, force: bool) -> Non
     """Write one of the library's lists as CSV or Excel, according to the suffix of `out`."""
     from statwright.spreadsheets.writing.entry_table import list_as_spreadsheet
 
-    if out.suffix.lower() not in (".csv", ".xlsx"):
+    kind = out.suffix.lower().removeprefix(".")
+    if kind not in ("csv", "xlsx"):
         raise Refusal(f"{out} cannot take a list. Name a file that ends in .csv or .xlsx.")
-    data = list_as_spreadsheet(book, list_name, "csv" if out.suffix.lower() == ".csv" else "xlsx")
-    write({out: data}, force=force)
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    """Return a file's identity, which is the same if `Kurn.json` is also `kurn.json`."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_dev, status.st_ino
+    write({out: list_as_spreadsheet(book, list_name, kind)}, force=force)
 
 
 def _holds(path: Path, data: bytes) -> bool:

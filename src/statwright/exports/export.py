@@ -86,10 +86,10 @@ def export(
         characters, left_out = _without_npc_notes(characters), ["NPCs' notes were left out."]
     if format in PRINTED:
         done = (sheets.sheets if format == "pdf" else cards.cards)(characters, fold(paper))
+    elif format in ("csv", "xlsx"):
+        done = character_table.as_spreadsheet(characters, format)
     else:
         done = {
-            "csv": character_table.as_csv,
-            "xlsx": character_table.as_xlsx,
             "markdown": markdown.pages,
             "foundry": foundry.actors,
             "roll20": roll20.macros,

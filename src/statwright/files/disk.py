@@ -72,6 +72,15 @@ def written_text(book: Rulebook) -> str | None:
     return read_rulebook_text(book.file) if book.file and book.spec.extended else None
 
 
+def identity(path: Path) -> tuple[int, int] | None:
+    """Return a file's identity, which is the same if `Kurn.json` is also `kurn.json`."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
 @contextmanager
 def locked(paths: Iterable[Path]) -> Iterator[None]:
     """Lock each path's folder, in a fixed order so that two commands never deadlock."""
@@ -102,12 +111,6 @@ def _lock(folder: Path) -> Iterator[None]:
         with suppress(OSError):
             (folder / _LOCK).unlink()
         lock.release()
-
-
-def check_free(paths: Iterable[Path]) -> None:
-    for path in paths:
-        if os.path.lexists(path):
-            raise Refusal(f"{path} exists already.", Fix.REPLACE)
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
@@ -151,6 +154,6 @@ def _write_beside(path: Path, draft: Path, data: bytes) -> None:
 
 def write_new(files: Mapping[Path, bytes], *, force: bool) -> None:
     with locked(files):
-        if not force:
-            check_free(files)
+        if not force and (taken := next(filter(os.path.lexists, files), None)):
+            raise Refusal(f"{taken} exists already.", Fix.REPLACE)
         write_all(files)

@@ -2,9 +2,11 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib.util import find_spec
+
+from statwright.engine.character import Character
 
 _STEM_BYTES = 80
 # Windows keeps these for devices, whatever follows the dot.
@@ -47,3 +49,13 @@ def distinct(words: Iterable[str], joiner: str, taken: Iterable[str] = ()) -> li
 
 def file_names(names: Iterable[str], suffix: str) -> list[str]:
     return [each + suffix for each in distinct(map(stem, names), "-")]
+
+
+def file_for(characters: Sequence[Character], suffix: str) -> str:
+    """Return the name for a file that holds these characters."""
+    return (stem(characters[0].name) if len(characters) == 1 else "characters") + suffix
+
+
+def by_file_name(characters: Sequence[Character], suffix: str) -> dict[str, Character]:
+    """Return each character by the name of a file of its own."""
+    return dict(zip(file_names((c.name for c in characters), suffix), characters, strict=True))

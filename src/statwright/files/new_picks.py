@@ -48,8 +48,7 @@ def do_with_new_picks(
     # A step of creation may let later steps be taken.
     if not any(map(adds_names, actor.book.creation if chosen.is_step else [chosen])):
         return action.do(actor, name, inputs, targets, source, actor_at)
-    book = _rulebook_of(actor)
-    offered = _offered(actor, book) if book else actor
+    offered = with_library(actor)
     result = action.do(offered, name, inputs, targets, source, actor_at)
     new = []
     for before, after in zip((actor, *targets), (result.actor, *result.targets), strict=True):
@@ -58,15 +57,24 @@ def do_with_new_picks(
         if not as_typed:
             knowing = replace(after, kept={**offered.kept, **after.kept})
             refuse_near_misses(before, knowing, (str(each.value) for each in inputs))
-    if new and actor.book.file and not book:
+    if new and actor.book.file and offered is actor:
         return replace(result, notes=(*result.notes, _not_found(actor, new)))
     return result
 
 
 def with_library(character: Character) -> Character:
-    """Return the character with all its rulebook's entries, if the rulebook can be opened."""
-    book = _rulebook_of(character)
-    return _offered(character, book) if book else character
+    """Return the character with its rulebook's entries to pick from, or itself if that is gone."""
+    own, book = character.book, _rulebook_of(character)
+    if book is None:
+        return character
+    held = unlisted(character)
+    offered = {
+        key: kept_entry(own, entry.list, entry.name, entry.written)
+        for key, entry in book.library.items()
+        if entry.list in own.lists
+        if key not in held and key not in own.library
+    }
+    return replace(character, kept=offered | dict(character.kept))
 
 
 def ready_for(actor: Character, name: str) -> Character:
@@ -76,8 +84,7 @@ def ready_for(actor: Character, name: str) -> Character:
 
 def _changed(character: Character, change: Callable[[Character], Character]) -> Made:
     """Return the character as changed. Its rulebook is opened only for an unknown name."""
-    file = character.book.file
-    if file is None:
+    if character.book.file is None:
         return Made(change(character))
     failed, held = None, unlisted(character)
     try:
@@ -89,8 +96,8 @@ def _changed(character: Character, change: Callable[[Character], Character]) -> 
         raise
     except Refusal as refusal:
         failed = refusal
-    if book := _rulebook_of(character):
-        return Made(change(_offered(character, book)))
+    if (offered := with_library(character)) is not character:
+        return Made(change(offered))
     if failed:
         is_about_a_pick = any(id in str(failed) for id in character.book.lists)
         raise Refusal(failed, "\n", _gone(character)) if is_about_a_pick else failed
@@ -114,15 +121,3 @@ def _rulebook_of(character: Character) -> Rulebook | None:
     except Refusal:
         return None
     return book if book and book.id == character.book.id else None
-
-
-def _offered(character: Character, book: Rulebook) -> Character:
-    """Return the character with a rulebook's entries to pick from. Its own rows do not change."""
-    own, held = character.book, unlisted(character)
-    offered = {
-        key: kept_entry(own, entry.list, entry.name, entry.written)
-        for key, entry in book.library.items()
-        if entry.list in own.lists
-        if key not in held and key not in own.library
-    }
-    return replace(character, kept=offered | dict(character.kept))

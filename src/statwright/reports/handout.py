@@ -1,24 +1,15 @@
 """Text that the printed and exported sheets share."""
 
-from collections.abc import Sequence
-
 from statwright.arithmetic import show
-from statwright.engine.character import Character
 from statwright.engine.checks.offers import grants_in_words
 from statwright.engine.checks.problems import problems
 from statwright.engine.explain.prose import prose
 from statwright.engine.explain.working import in_words
 from statwright.engine.sheet.layout import LEGENDS, MARKS, Cell, condition_details, condition_title
 from statwright.engine.sheet.sheet import Sheet
-from statwright.files.exported import stem
 from statwright.messages import FOR_READERS
 from statwright.rulebook.model import CONDITIONS, FieldTerm, LibraryEntry, Rulebook
 from statwright.words import one_line
-
-
-def file_for(characters: Sequence[Character], suffix: str) -> str:
-    """Return the name for a file that holds these characters."""
-    return (stem(characters[0].name) if len(characters) == 1 else "characters") + suffix
 
 
 def short_names(book: Rulebook) -> dict[str, str]:

@@ -1,4 +1,8 @@
-"""Reading a library entry from each row of a spreadsheet."""
+"""Reading a library entry from each row of a spreadsheet.
+
+A row updates the entry of the same name. What the file has no column for is kept, and an empty
+cell clears its part. Where the row says nothing new, the entry stays exactly as it was written.
+"""
 
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -6,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from statwright.arithmetic import is_number
+from statwright.engine.edit.assignments import assignments
 from statwright.errors import Refusal
 from statwright.rulebook import load
 from statwright.rulebook.library.entries import (
@@ -16,14 +21,13 @@ from statwright.rulebook.library.entries import (
     kept_entry,
 )
 from statwright.rulebook.library.library_text import with_entries
-from statwright.rulebook.model import Rulebook
+from statwright.rulebook.model import Case, LibraryEntry, Rulebook
 from statwright.rulebook.syntax.faults import BrokenRulebook
 from statwright.rulebook.typed_values import as_stored
 from statwright.spreadsheets.cells import cells as cell_text
 from statwright.spreadsheets.cells.cell_values import read_cell
-from statwright.spreadsheets.columns.entry_headings import EntryHeader, EntryPart
+from statwright.spreadsheets.columns.entry_headings import EntryHeader, EntryPart, part_named
 from statwright.spreadsheets.mistakes import Mistakes, check_width
-from statwright.spreadsheets.updating import merged_entry
 from statwright.words import fold, listed, quote
 
 # An entry's row in the spreadsheet, its name and its keys.
@@ -92,7 +96,7 @@ def read_catalogue(header: EntryHeader) -> tuple[list[EntryRow], list[str]]:
                         name = cell_text.read_name(text, exact=bool(header.record(row)))
                     elif part.key != cell_text.RECORD:
                         values[part] = _read(header, part, text)
-            entries.append((row.number, name, merged_entry(book, header.list_id, name, values)))
+            entries.append((row.number, name, _merged(book, header.list_id, name, values)))
     mistakes.refuse_any()
     return entries, notes + _missing(header, entries)
 
@@ -135,3 +139,47 @@ def _missing(header: EntryHeader, entries: list[EntryRow]) -> list[str]:
     ]
     said = f"With no column, whoever picks one must type its {listed(needed, 'and')}."
     return [said] if needed else []
+
+
+def _merged(book: Rulebook, list_id: str, name: str, values: Mapping[EntryPart, Any]) -> Written:
+    """Return a catalogue's entry with these values. None is an empty cell."""
+    old = book.library.get((list_id, fold(name)))
+    kept = {
+        part_named(book, list_id, id): raw for id, _, raw in assignments(old.written if old else {})
+    }
+    written: dict[str, Any] = {}
+    for part, value in (kept | dict(values)).items():
+        if part and part.is_minimum:
+            continue
+        if part and value is not None:
+            (written.setdefault("grants", {}) if part.is_grant else written)[part.key] = value
+    if minimums := {part.key: value for part, value in values.items() if part.is_minimum}:
+        requires = _with_minimums(written.pop("requires", ""), minimums)
+        written |= {"requires": requires} if requires else {}
+    is_same = old and _effect(old) == _effect(kept_entry(book, list_id, name, written))
+    return old.written if old and is_same else written
+
+
+def _with_minimums(requires: str, minimums: Mapping[str, Any]) -> str:
+    """Return the formula with these minimum scores in place of any that it had for them."""
+    is_loose = " or " in requires and not requires.startswith("(")
+    clauses = [f"({requires})"] if is_loose else requires.split(" and ")
+    kept = [each for each in clauses if each and not _is_minimum(each, minimums)]
+    added = [f"{id} >= {least}" for id, least in minimums.items() if least is not None]
+    return " and ".join([*kept, *added])
+
+
+def _is_minimum(clause: str, ids: Mapping[str, Any]) -> bool:
+    id, _, least = clause.partition(" >= ")
+    return id in ids and is_number(least)
+
+
+def _effect(entry: LibraryEntry) -> object:
+    """Return an entry's effects in a form that compares equal however they were typed."""
+    grants = {
+        (each.term, each.row, each.amount.text if isinstance(each.amount, Case) else each.amount)
+        for each in (*entry.grants, *entry.formulas.values())
+        if each.amount != 0
+    }
+    cells = {key: value for key, value in entry.cells.items() if value not in (None, "", [])}
+    return cells, grants, entry.requires and entry.requires.text, entry.help.strip()

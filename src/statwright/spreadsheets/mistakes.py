@@ -16,15 +16,6 @@ class BadRow(Refusal):
         self.mistakes = mistakes
 
 
-@contextmanager
-def all_or_none(filename: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        kind = Refusal if isinstance(refusal, BadRow) else type(refusal)
-        raise kind(f"Nothing was imported from {filename}. ", refusal) from None
-
-
 class Mistakes:
     """The mistakes in many rows, collected so that one refusal lists them all."""
 

@@ -13,7 +13,7 @@ from statwright import limits
 from statwright.engine.character import Character
 from statwright.engine.sheet.layout import cell
 from statwright.engine.sheet.sheet import Sheet
-from statwright.errors import Refusal
+from statwright.errors import PastLimit, Refusal
 from statwright.reports.handout import bonus_lines, in_full, is_blank
 from statwright.reports.library_listing import EntryReport, described
 from statwright.rulebook.library.entries import find_list
@@ -27,7 +27,6 @@ from statwright.spreadsheets.columns.meanings import IGNORE, ColumnChoices, Colu
 from statwright.spreadsheets.entries import LibraryChanges
 from statwright.spreadsheets.grid.grid import letters
 from statwright.spreadsheets.grid.reading import read_grid
-from statwright.spreadsheets.mistakes import all_or_none
 from statwright.spreadsheets.templates import read_templates
 from statwright.words import fold
 
@@ -107,10 +106,10 @@ def preview(
     """Read a spreadsheet. A campaign's `options` take the place of any that it gives."""
     found = Preview(book, None if request.into is None else find_list(book, request.into))
     try:
-        with all_or_none(request.filename):
-            _read(found, request, options, track)
+        _read(found, request, options, track)
     except Refusal as refusal:
-        found.refusal = refusal
+        kind = PastLimit if isinstance(refusal, PastLimit) else Refusal
+        found.refusal = kind(f"Nothing was imported from {request.filename}. ", refusal)
     return found
 
 
@@ -120,12 +119,11 @@ def _read(
     book, id, with_race = found.book, found.list_id, request.scores_include_race
     if id is not None and request.players:
         raise Refusal("Its rows are either player characters or a list's entries. Choose one.")
+    read = partial(read_grid, request.data, request.filename, tab=request.tab)
     if id is None or id == TEMPLATES:
         names = [id or "characters", "NPCs", "monsters", "creatures"]
         names = ["heroes", "party", "PCs", "characters"] if request.players else names
-        grid = read_grid(
-            request.data, request.filename, partial(known_heading, book), request.tab, names
-        )
+        grid = read(partial(known_heading, book), tab_names=names)
         header = Header(book, grid, request.columns, templates=id is not None)
         _show(found, header)
         if id is None:
@@ -135,10 +133,7 @@ def _read(
             return
         rows, found.notes = read_templates(header, with_race)
     else:
-        names = [id, book.lists[id].label]
-        grid = read_grid(
-            request.data, request.filename, partial(part_named, book, id), request.tab, names
-        )
+        grid = read(partial(part_named, book, id), tab_names=[id, book.lists[id].label])
         entry_header = EntryHeader(book, id, grid, request.columns)
         _show(found, entry_header)
         rows, found.notes = library.read_catalogue(entry_header)

@@ -16,6 +16,7 @@ from statwright.cli.common import (
     File,
     Force,
     GameArgument,
+    OutFile,
     OverrideFlag,
     Seed,
     Template,
@@ -41,11 +42,9 @@ from statwright.words import UNPRINTABLE, one_line
 app = typer.Typer()
 
 
-def print_sheet(made: Made, as_json: bool) -> None:
+def _print_sheet(made: Made, as_json: bool) -> None:
     sheet = Sheet(made.character)
-    emit(
-        as_json, lambda: results.sheet(sheet, made.remarks), lambda: sheet_view(sheet, made.remarks)
-    )
+    emit(results.sheet(sheet, made.remarks) if as_json else sheet_view(sheet, made.remarks))
 
 
 def _rewrite(file: Path, change: Callable[[Character], Made]) -> tuple[Sheet, Made]:
@@ -67,18 +66,14 @@ def _edit(
 ) -> None:
     """Edit a character's file, and print what changed. JSON has the whole sheet as well."""
     before, made = _rewrite(file, lambda old: with_new_picks(old, change, checked))
-    after = Sheet(made.character)
-    emit(
-        as_json,
-        lambda: results.edited_sheet(before, after, made.remarks),
-        lambda: edit_view(before, after, made.remarks),
-    )
+    described = results.edited_sheet if as_json else edit_view
+    emit(described(before, Sheet(made.character), made.remarks))
 
 
 @app.command()
 def new(
     game: GameArgument,
-    out: Annotated[Path, typer.Option("-o", "--out", metavar="FILE", help="Where to save it.")],
+    out: OutFile,
     fields: Fields = None,
     draft: Annotated[bool, typer.Option("--draft", help="Save it unfinished.")] = False,
     npc: Annotated[bool, typer.Option("--npc", help="Free of the creation rules.")] = False,
@@ -109,7 +104,7 @@ def new(
         name = one_line(UNPRINTABLE.sub("", typed(out.stem)))[: limits.NAME_LENGTH]
         made = made._replace(character=replace(made.character, name=name))
     disk.write_new({out: character_file.dumps(made.character, out)}, force=force)
-    print_sheet(made, as_json)
+    _print_sheet(made, as_json)
 
 
 @app.command("set")
@@ -143,7 +138,7 @@ def finish(file: File, override: OverrideFlag = False, as_json: AsJson = False) 
     Example: statwright finish ilsa.json
     """
     _, made = _rewrite(file, lambda old: creation.finish(with_library(old), override=override))
-    print_sheet(made, as_json)
+    _print_sheet(made, as_json)
 
 
 @app.command()
@@ -186,7 +181,7 @@ def show(file: File, as_json: AsJson = False) -> None:
 
     Example: statwright show ilsa.json
     """
-    print_sheet(Made(character_file.read(file)), as_json)
+    _print_sheet(Made(character_file.read(file)), as_json)
 
 
 @app.command()
@@ -200,8 +195,4 @@ def explain(
     from statwright.analysis.odds.rarity import explain as explain_value
 
     found = explain_value(Sheet(character_file.read(file)), typed(id))
-    emit(
-        as_json,
-        lambda: results.as_json(results.explanation_of(found)),
-        lambda: explanation_view(found),
-    )
+    emit(results.as_json(results.explanation_of(found)) if as_json else explanation_view(found))

@@ -1,5 +1,6 @@
-"""Commands for a designer. Their searches are imported only when one runs."""
+"""Commands for duels, fights, builds and rolled heroes. Their searches load on demand."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -7,9 +8,12 @@ import typer
 
 from statwright import limits
 from statwright.cli.common import AsJson, Fields, GameArgument, Seed, Why, all_typed, emit, typed
+from statwright.cli.views.finding_view import finding_view
+from statwright.engine.character import Character
 from statwright.engine.edit.assignments import assignments
 from statwright.errors import Refusal
 from statwright.files import character_file, disk
+from statwright.reports import results
 
 app = typer.Typer()
 
@@ -25,19 +29,16 @@ def duel(
 
     Example: statwright duel kurn.json sherra.json
     """
-    from statwright.analysis.combat.duel import duel as fight
-    from statwright.cli.views.finding_view import finding_view
-    from statwright.reports import results
+    from statwright.analysis.combat.duel import duel as solve
     from statwright.reports.analyses.duel import duel_finding, duel_of
 
     first, second = character_file.read(a), character_file.read(b)
-    found = fight(first, second)
+    found = solve(first, second)
     names = first.name or a.stem, second.name or b.stem
-    emit(
-        as_json,
-        lambda: results.as_json(duel_of(found)),
-        lambda: finding_view(duel_finding(found, *names), why),
-    )
+    if as_json:
+        emit(results.as_json(duel_of(found)))
+    else:
+        emit(finding_view(duel_finding(found, *names), why))
 
 
 @app.command()
@@ -70,7 +71,6 @@ def builds(
     Example: statwright builds seventh-sun --require "presence >= 2" --maximize defense
     """
     from statwright.analysis.builds import builds as search
-    from statwright.cli.views.finding_view import finding_view
     from statwright.reports.analyses.builds import builds_finding, builds_json
 
     book, goal = disk.open_game(game), None
@@ -89,11 +89,10 @@ def builds(
         book, all_typed(fields), require=all_typed(require), maximize=formula, chance=goal, top=top
     )
     title = f"the chance of {typed(chance)}" if chance else formula
-    emit(
-        as_json,
-        lambda: builds_json(found, by_chance=bool(goal)),
-        lambda: finding_view(builds_finding(book, found, by_chance=bool(goal), goal=title)),
-    )
+    if as_json:
+        emit(builds_json(found, by_chance=bool(goal)))
+    else:
+        emit(finding_view(builds_finding(book, found, by_chance=bool(goal), goal=title)))
 
 
 @app.command()
@@ -116,8 +115,6 @@ def rolled(
     Example: statwright rolled yaugs edu --vary clash
     """
     from statwright.analysis.odds import rolled as heroes
-    from statwright.cli.views.finding_view import finding_view
-    from statwright.reports import results
     from statwright.reports.analyses.rolled import rolled_finding, rolled_of
 
     book, text, given = disk.open_game(game), typed(formula), assignments(all_typed(fields))
@@ -126,8 +123,53 @@ def rolled(
         id: heroes.rolled(book, text, each, runs=runs, seed=seed) for id, each in asked.items()
     }
     reports = {id: results.as_json(rolled_of(each)) for id, each in found.items()}
-    emit(
-        as_json,
-        lambda: reports[""] if vary is None else {"choices": reports},
-        lambda: finding_view(rolled_finding(book, found), why),
+    report = reports[""] if vary is None else {"choices": reports}
+    emit(report if as_json else finding_view(rolled_finding(book, found), why))
+
+
+@app.command()
+def fight(
+    party: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="The party: characters, or folders.")
+    ],
+    against: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A foe, or a folder of them. Repeat it for each."),
+    ] = None,
+    runs: Annotated[int, typer.Option(metavar="N", help="How many times to play it.")] = 10_000,
+    aim: Annotated[
+        str, typer.Option(metavar="HOW", help="random, or focus on the first foe listed.")
+    ] = "random",
+    sample: Annotated[bool, typer.Option("--sample", help="Show one fight blow by blow.")] = False,
+    seed: Seed = None,
+    why: Why = False,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate who wins when a party fights a group. Nothing is changed.
+
+    Example: statwright fight kurn.json sherra.json --against raiders
+    """
+    from statwright.analysis.combat import fight as fights
+    from statwright.exports import destination
+    from statwright.reports.analyses.fight import fight_finding, fight_of
+
+    if not against:
+        raise Refusal("There is nobody to fight against. Add --against FILE for each foe.")
+    a, b = (
+        [path for each in side for path in destination.characters_at(each)]
+        for side in (party, against)
     )
+    fights.check_sides(len(a), len(b))
+    read = {path: _named(path) for path in dict.fromkeys([*a, *b])}
+    heroes, foes = ([read[path] for path in side] for side in (a, b))
+    found = fights.fight(heroes, foes, runs, aim=typed(aim).lower(), seed=seed)
+    if as_json:
+        emit(results.as_json(fight_of(found)))
+    else:
+        emit(finding_view(fight_finding(found, with_story=sample), why))
+
+
+def _named(path: Path) -> Character:
+    """Read a character, and give it its file's name if it has none."""
+    character = character_file.read(path)
+    return replace(character, name=character.name or typed(path.stem))

@@ -44,7 +44,7 @@ def roll(
     total = show(rolled.total)
     line = Text.assemble("" if rolled.working == total else f"{rolled.working} = ", (total, "bold"))
     report = {"total": to_json(rolled.total), "working": rolled.working, "notes": rolled.notes}
-    emit(as_json, lambda: report, lambda: Group(line, *notes(rolled.notes)))
+    emit(report if as_json else Group(line, *notes(rolled.notes)))
 
 
 @app.command(context_settings=_LEADING_MINUS)
@@ -60,8 +60,7 @@ def dist(context: typer.Context, expression: Expression, as_json: AsJson = False
 
     text = _expression(context, expression)
     found = notation.distribution(text)
-    emit(
-        as_json,
-        lambda: {"odds": results.chances(found), "mean": to_json(found.mean), "notes": found.notes},
-        lambda: finding_view(dice_finding({text: found}, one_line(text))),
-    )
+    if as_json:
+        emit({"odds": results.chances(found), "mean": to_json(found.mean), "notes": found.notes})
+    else:
+        emit(finding_view(dice_finding({text: found}, one_line(text))))

@@ -10,7 +10,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from statwright.cli.common import AsJson, Force, GameArgument, emit, print_json
+from statwright.cli.common import AsJson, Force, GameArgument, emit
 from statwright.cli.views.sheet_view import basis_tag, footnotes, heading, plain_table
 from statwright.exports import reference_markdown
 from statwright.files import disk
@@ -34,7 +34,7 @@ def games(as_json: AsJson = False) -> None:
     table = plain_table("id", "name", "")
     for book in books:
         table.add_row(Text(book.id, "bold"), book.name, Text(book.spec.about, "dim"))
-    emit(as_json, lambda: {"games": [{"id": b.id, "name": b.name} for b in books]}, lambda: table)
+    emit({"games": [{"id": book.id, "name": book.name} for book in books]} if as_json else table)
 
 
 @app.command()
@@ -49,47 +49,35 @@ def rules(
     Example: statwright rules talislanta
     """
     book = disk.open_game(game)
-    if (markdown or toml) and not as_json:
-        sys.stdout.write(
-            reference_markdown.markdown(book)
-            if markdown
-            else book.text or load.built_in_text(book.id)
-        )
-        return
-    chapters = reference.reference(book)
-    report = {title: [asdict(each) for each in articles] for title, articles in chapters.items()}
-    emit(
-        as_json,
-        lambda: {"game": book.id, "name": book.name, "chapters": report},
-        lambda: _reference_view(book, chapters),
-    )
+    if as_json:
+        chapters = reference.reference(book).items()
+        report = {title: [asdict(each) for each in articles] for title, articles in chapters}
+        emit({"game": book.id, "name": book.name, "chapters": report})
+    elif markdown:
+        sys.stdout.write(reference_markdown.markdown(book))
+    elif toml:
+        sys.stdout.write(book.text or load.built_in_text(book.id))
+    else:
+        emit(_reference_view(book))
 
 
-def _reference_view(book: Rulebook, chapters: dict[str, list[reference.Article]]) -> RenderableType:
+def _reference_view(book: Rulebook) -> RenderableType:
     def marked(text: Text, basis: Basis | None) -> Text:
-        return (
-            Text.assemble(text, " ", basis_tag(basis)) if basis and basis.kind != "book" else text
-        )
+        return Text(" ").join([text, basis_tag(basis)]) if basis and basis.kind != "book" else text
 
+    chapters = reference.reference(book)
     parts: list[RenderableType] = [Text(book.name, "bold"), Text(book.spec.about)]
     parts.append(Text(f"{book.spec.credit} A rule with no mark is the book's own.".strip(), "dim"))
     for title, articles in chapters.items():
         parts += [Text(), heading(title)]
         for article in articles:
-            parts.append(
-                marked(
-                    Text.assemble((article.label, "bold"), (f"  {article.id}", "dim")),
-                    article.basis,
-                )
-            )
+            name = Text.assemble((article.label, "bold"), (f"  {article.id}", "dim"))
+            parts.append(marked(name, article.basis))
             lines = [Text(article.help, "italic")] if article.help else []
             for clause in article.clauses:
                 colon = ": " if clause.text and clause.formula else ""
-                lines.append(
-                    marked(
-                        Text.assemble(clause.text, colon, (clause.formula, "green")), clause.basis
-                    )
-                )
+                text = Text.assemble(clause.text, colon, (clause.formula, "green"))
+                lines.append(marked(text, clause.basis))
             parts += [Padding(line, (0, 0, 0, 2), expand=False) for line in lines]
     if found := reference.departures(chapters):
         parts += [Text(), heading("Rulings and other sources"), *footnotes(found)]
@@ -108,7 +96,7 @@ def lint(game: GameArgument, as_json: AsJson = False) -> None:
     except BrokenRulebook as broken:
         faults = broken.faults
     if as_json:
-        print_json({"problems": [results.fault(fault) for fault in faults]})
+        emit({"problems": [results.fault(fault) for fault in faults]})
     if faults:
         raise BrokenRulebook(faults)
     if as_json:

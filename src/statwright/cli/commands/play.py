@@ -64,7 +64,7 @@ def do(
         if target or dice is not None:
             raise Refusal(f"Say which action: {listed(book.actions)}.")
         report = [results.as_json(results.action_of(each)) for each in offered]
-        emit(as_json, lambda: {"actions": report}, lambda: play_view.actions_view(book, offered))
+        emit({"actions": report} if as_json else play_view.actions_view(book, offered))
         return
     chosen, source = find_action(book, typed(action)), source_for(dice and typed(dice), seed)
     check_targets(chosen, len(paths) - 1)
@@ -79,7 +79,7 @@ def do(
         )
         after = zip(same, before, (result.actor, *result.targets), strict=True)
         disk.write_all({at: character_file.dumps(new, at) for at, old, new in after if new != old})
-    emit(as_json, lambda: results.result(result), lambda: play_view.result_view(result, why))
+    emit(results.result(result) if as_json else play_view.result_view(result, why))
 
 
 @app.command()
@@ -104,15 +104,11 @@ def odds(
     question = ready_for(actor, typed(action)), typed(action), all_typed(inputs), targets
     if vary is not None:
         input, rows = exact_odds.vary(*question, typed(vary))
-        emit(
-            as_json,
-            lambda: results.varied_odds(rows),
-            lambda: finding_view(varied_finding(input, rows, actor, targets), why),
-        )
-        return
-    found = exact_odds.odds(*question)
-    emit(
-        as_json,
-        lambda: results.as_json(results.odds_of(found)),
-        lambda: finding_view(odds_finding(found, actor, targets), why),
-    )
+        if as_json:
+            emit(results.varied_odds(rows))
+        else:
+            emit(finding_view(varied_finding(input, rows, actor, targets), why))
+    elif as_json:
+        emit(results.as_json(results.odds_of(exact_odds.odds(*question))))
+    else:
+        emit(finding_view(odds_finding(exact_odds.odds(*question), actor, targets), why))

@@ -1,5 +1,6 @@
 """Commands for a GM's preparation."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -7,11 +8,13 @@ import typer
 
 from statwright import limits
 from statwright.cli.common import (
+    GAME_HELP,
     AsJson,
     DiceOption,
     File,
     Force,
     GameArgument,
+    OutFile,
     Seed,
     Template,
     all_typed,
@@ -26,12 +29,10 @@ from statwright.errors import Refusal
 from statwright.exports import destination
 from statwright.exports import export as exporting
 from statwright.files import character_file, disk
-from statwright.reports import results
+from statwright.reports import library_listing, results
 from statwright.words import quote
 
 app = typer.Typer()
-
-Folder = Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="Where to save them.")]
 
 
 def _save_all(
@@ -41,17 +42,14 @@ def _save_all(
     placed = destination.character_files(characters, out) if out else {}
     with prep_view.busy("Saving"):
         destination.write(placed, force=force)
-    paths = list(placed)
-    if as_json:
-        prep_view.print_roster_json(characters, paths, notes)
-    else:
-        prep_view.print_roster(characters, paths, notes)
+    print_roster = prep_view.print_roster_json if as_json else prep_view.print_roster
+    print_roster(characters, list(placed), notes)
 
 
 @app.command()
 def npc(
     game: GameArgument,
-    out: Folder,
+    out: Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="Where to save them.")],
     fields: Annotated[
         list[str] | None, typer.Argument(metavar="[FIELD=VALUE or FIELD=LOW..HIGH]...")
     ] = None,
@@ -81,9 +79,7 @@ def npc(
 @app.command("import")
 def import_table(
     table: Annotated[Path, typer.Argument(metavar="TABLE", help="A CSV or XLSX file.")],
-    game: Annotated[
-        str, typer.Option("--game", metavar="GAME", help="A built-in id, or a rulebook's path.")
-    ],
+    game: Annotated[str, typer.Option("--game", metavar="GAME", help=GAME_HELP)],
     out: Annotated[
         Path, typer.Option("-o", "--out", metavar="PATH", help="A folder, or with --into a file.")
     ],
@@ -130,21 +126,19 @@ def import_table(
     if only_preview and found.columns and not as_json:
         prep_view.print_columns(found)
     found.check('--column "{column}={meaning}"')
+    saved = None if only_preview else out
     if found.list_id is None:
-        _save_all(found.characters, found.notes, None if only_preview else out, force, as_json)
+        _save_all(found.characters, found.notes, saved, force, as_json)
         return
-    if not only_preview:
-        destination.write_rulebook(found.book, out, force=force, keep=table)
-    emit(
-        as_json,
-        lambda: {
-            "entries": [{"list": found.list_id, "name": name} for name in found.entries.names],
-            "replaced": [name for _, name in found.entries.changed],
-            "files": [] if only_preview else [prep_view.shown(out)],
-            "notes": found.notes,
-        },
-        lambda: prep_view.entries_view(found, book, None if only_preview else out),
-    )
+    if saved:
+        destination.write_rulebook(found.book, saved, force=force, keep=table)
+    report = {
+        "entries": [{"list": found.list_id, "name": name} for name in found.entries.names],
+        "replaced": [name for _, name in found.entries.changed],
+        "files": [prep_view.shown(saved)] if saved else [],
+        "notes": found.notes,
+    }
+    emit(report if as_json else prep_view.entries_view(found, book, saved))
 
 
 def _column_choice(text: str) -> tuple[str, str]:
@@ -181,20 +175,15 @@ def export(
     with prep_view.busy("Exporting"):
         done = exporting.export(characters, format, paper=typed(paper), npc_notes=npc_notes)
     written = destination.write_export(done, format, out, force=force, keep=paths)
-    emit(
-        as_json,
-        lambda: {"files": [prep_view.shown(path) for path in written], "notes": done.notes},
-        lambda: prep_view.export_view(written, done.notes),
-    )
+    report = {"files": [prep_view.shown(path) for path in written], "notes": done.notes}
+    emit(report if as_json else prep_view.export_view(written, done.notes))
 
 
 @app.command()
 def convert(
     file: File,
-    to: Annotated[
-        str, typer.Option("--to", metavar="GAME", help="A built-in id, or a rulebook's path.")
-    ],
-    out: Annotated[Path, typer.Option("-o", "--out", metavar="FILE", help="Where to save it.")],
+    to: Annotated[str, typer.Option("--to", metavar="GAME", help=GAME_HELP)],
+    out: OutFile,
     legal: Annotated[
         bool, typer.Option("--legal", help="The nearest legal player character, not an NPC.")
     ] = False,
@@ -214,10 +203,37 @@ def convert(
     old, source = character_file.read(file), source_for(dice and typed(dice), seed)
     done = convert_to(old, disk.open_game(to), legal=legal, source=source)
     disk.write_new({out: character_file.dumps(done.character, out)}, force=force)
-    emit(
-        as_json,
-        lambda: (
-            results.sheet(Sheet(done.character), done.remarks) | prep_view.conversion_json(done)
-        ),
-        lambda: prep_view.conversion_view(old, done, out),
-    )
+    if as_json:
+        emit(results.sheet(Sheet(done.character), done.remarks) | prep_view.conversion_json(done))
+    else:
+        emit(prep_view.conversion_view(old, done, out))
+
+
+@app.command()
+def library(
+    game: GameArgument,
+    list_name: Annotated[str | None, typer.Argument(metavar="[LIST]", help="Such as race.")] = None,
+    find: Annotated[str, typer.Option(metavar="TEXT", help="Words in a name or its help.")] = "",
+    out: Annotated[
+        Path | None,
+        typer.Option("-o", "--out", metavar="FILE", help="Write the list as .csv or .xlsx."),
+    ] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the races, gear, conditions, NPC templates and the rest in a game's library.
+
+    Example: statwright library seventh-sun weapons
+    """
+    book = disk.open_game(game)
+    found = library_listing.find_entries(book, list_name and typed(list_name), typed(find))
+    entries = [library_listing.described(book, each) for each in found]
+    if out:
+        if find or not list_name:
+            raise Refusal("-o writes one whole list. Name the list, and leave out --find.")
+        destination.write_list(book, typed(list_name), out, force=force)
+    if as_json:
+        wrote = {"files": [prep_view.shown(out)]} if out else {}
+        emit({"entries": [asdict(each) for each in entries]} | wrote)
+    else:
+        emit(prep_view.export_view([out], []) if out else prep_view.library_view(book, entries))

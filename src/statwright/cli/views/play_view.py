@@ -22,6 +22,13 @@ from statwright.engine.sheet.trace import departures
 from statwright.reports.reference import ArticleWriter
 from statwright.rulebook.model import Action, Basis, Rulebook
 
+_TARGET_FLAGS = {
+    "none": "",
+    "optional": " [--target FILE]",
+    "several": " --target FILE...",
+    "any": " [--target FILE...]",
+}
+
 
 def result_view(result: Result, why: bool = False) -> RenderableType:
     parts: list[RenderableType] = [heading(f"{result.actor.title}: {result.action.label}")]
@@ -74,13 +81,7 @@ def actions_view(book: Rulebook, actions: list[Action]) -> RenderableType:
     writer = ArticleWriter(book)
     parts: list[RenderableType] = []
     for action in actions:
-        targets = {
-            "none": "",
-            "optional": " [--target FILE]",
-            "several": " --target FILE...",
-            "any": " [--target FILE...]",
-        }
-        parts.append(heading(action.id + targets.get(action.spec.targets, " --target FILE")))
+        parts.append(heading(action.id + _TARGET_FLAGS.get(action.spec.targets, " --target FILE")))
         parts += [Text(action.spec.help, "italic")] if action.spec.help else []
         table = plain_table("", "", show_header=False)
         table.columns[0].min_width = 14

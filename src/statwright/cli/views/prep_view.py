@@ -1,10 +1,11 @@
-"""Rosters, exports and conversions, drawn for a terminal."""
+"""Rosters, libraries, exports and conversions, drawn for a terminal."""
 
 import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,13 +14,14 @@ from rich.text import Text
 
 from statwright.arithmetic import Number, show, to_json
 from statwright.cli import common
-from statwright.cli.common import print_view
+from statwright.cli.common import emit
 from statwright.cli.views.sheet_view import heading, plain_table
 from statwright.engine.character import Character
 from statwright.engine.explain.working import in_words
 from statwright.engine.sheet.sheet import Sheet
 from statwright.reports import results
 from statwright.reports.handout import short_names
+from statwright.reports.library_listing import EntryReport
 from statwright.rulebook.model import Attribute, Rulebook
 from statwright.words import listed
 
@@ -78,14 +80,14 @@ def print_roster(characters: Sequence[Character], paths: Sequence[Path], notes: 
     saved = f"Saved {shown(paths[0])}." if paths else _NOT_SAVED
     if len(paths) > 1:
         saved = f"Saved {len(paths):,} characters in {shown(paths[0].parent)}, a file for each."
-    print_view(Group(table, *more, *common.notes(notes), saved))
+    emit(Group(table, *more, *common.notes(notes), saved))
 
 
 def print_columns(found: "Preview") -> None:
     table = plain_table("", f"Tab {found.tab}" if found.tab else "Heading", "Read as", "Such as")
     for each in found.columns:
         table.add_row(*map(Text, (each.letters, each.heading, each.reading, each.example)))
-    print_view(Group(table, Text()))
+    emit(Group(table, Text()))
 
 
 def entries_view(found: "Preview", before: Rulebook, out: Path | None) -> RenderableType:
@@ -155,3 +157,16 @@ def conversion_view(old: Character, done: "Conversion", out: Path) -> Renderable
     kind = "an NPC" if new.npc else "a player character"
     lines.append(f"Saved {shown(out)} as {kind}. Converting by meaning is a ruling.")
     return Group(heading(old.title), table, Text(), *map(Text, lines))
+
+
+def library_view(book: Rulebook, entries: list[EntryReport]) -> RenderableType:
+    parts: list[RenderableType] = []
+    for id, group in groupby(entries, lambda entry: entry.list):
+        table = plain_table("", "", show_header=False)
+        for each in group:
+            about = Text.assemble(each.summary, "\n" * bool(each.summary and each.help))
+            table.add_row(Text(each.name, "bold"), about.append(each.help, "dim italic"))
+        parts += [heading(id), table]
+    lists = ", ".join(f"{id} ({len(book.entries(id)):,})" for id in book.library_lists())
+    none = f"No entry found. The lists are {lists}. Add to one with `import --into LIST`."
+    return Group(*parts) if parts else Text(none)

@@ -70,12 +70,11 @@ def sheet_view(sheet: Sheet, remarks: Iterable[Problem] = ()) -> RenderableType:
         parts += [heading(section.title), Padding(drawn, (0, 0, 0, 1))]
     for name, lines in _extras(sheet).items():
         parts += [heading(name), Padding(Text("\n".join(lines)), (0, 0, 0, 1))] if lines else []
-    marks = {cell.mark for section in sections for cell in section.all_cells()}
+    cells = [cell for section in sections for cell in section.all_cells()]
+    marks = {cell.mark for cell in cells}
     if keys := [legend for kind, legend in LEGENDS.items() if kind in marks]:
         parts.append(Text("  ".join([*keys, "(see `explain`)"]), "dim"))
-    if typed := [
-        cell.id for section in sections for cell in section.all_cells() if cell.underneath
-    ]:
+    if typed := [cell.id for cell in cells if cell.underneath]:
         parts.append(Text(f"To take back what is typed over, {_how_to_clear(typed[0])}", "dim"))
     return Group(*parts, *map(_problem, (*remarks, *problems(sheet))))
 

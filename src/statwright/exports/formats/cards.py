@@ -6,10 +6,10 @@ from statwright.engine.character import Character
 from statwright.engine.sheet.layout import MARKS, Cell, RowsTable, layout
 from statwright.engine.sheet.sheet import Sheet
 from statwright.exports.formats.pdf import Data, gauge_data, printed, value_data
-from statwright.files.exported import Exported
+from statwright.files.exported import Exported, file_for
 from statwright.formula import tree
 from statwright.reports import handout
-from statwright.reports.handout import file_for, is_blank
+from statwright.reports.handout import is_blank
 from statwright.rulebook.model import FieldTerm, Reference, ValueTerm
 from statwright.words import one_line, quote
 

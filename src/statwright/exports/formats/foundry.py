@@ -23,7 +23,7 @@ from statwright.exports.rolls.formula import (
     simplified,
 )
 from statwright.exports.rolls.listing import Listed, list_rolls
-from statwright.files.exported import Exported, distinct, file_names
+from statwright.files.exported import Exported, by_file_name, distinct
 from statwright.reports.handout import asides
 from statwright.rulebook.places import Slot
 
@@ -42,8 +42,7 @@ _TAKEN_KEYS = ("dtype", "key", "value")
 
 def actors(characters: Sequence[Character]) -> Exported:
     files, notes = {}, [_LOST]
-    names = file_names((each.name for each in characters), ".json")
-    for name, character in zip(names, characters, strict=True):
+    for name, character in by_file_name(characters, ".json").items():
         actor = _Actor(Sheet(character))
         files[name] = (json.dumps(actor.document(), ensure_ascii=False, indent=2) + "\n").encode()
         notes += actor.notes

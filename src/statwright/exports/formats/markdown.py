@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from statwright.engine.character import Character
 from statwright.engine.sheet.layout import Section, layout, subtitle
 from statwright.engine.sheet.sheet import Sheet
-from statwright.files.exported import Exported, file_names
+from statwright.files.exported import Exported, by_file_name
 from statwright.reports.handout import asides, in_full, legend
 from statwright.words import one_line
 
@@ -30,9 +30,8 @@ def paragraphs(text: str) -> str:
 
 
 def pages(characters: Sequence[Character]) -> Exported:
-    names = file_names((each.name for each in characters), ".md")
-    pages = (_page(Sheet(each)).encode() for each in characters)
-    return Exported(dict(zip(names, pages, strict=True)), [_LOST])
+    named = by_file_name(characters, ".md")
+    return Exported({name: _page(Sheet(each)).encode() for name, each in named.items()}, [_LOST])
 
 
 def _page(sheet: Sheet) -> str:

@@ -11,7 +11,7 @@ from statwright.engine.sheet.layout import Cell, Section, cell, layout, subtitle
 from statwright.engine.sheet.sheet import Sheet
 from statwright.exports.formats.markdown import escaped, paragraphs
 from statwright.exports.rolls.listing import list_rolls
-from statwright.files.exported import Exported, distinct, file_names
+from statwright.files.exported import Exported, by_file_name, distinct, file_names
 from statwright.reports.handout import asides, in_full, is_blank, legend
 from statwright.rulebook.model import Rulebook
 from statwright.rulebook.places import Slot
@@ -38,8 +38,7 @@ def statblocks(characters: Sequence[Character]) -> Exported:
     books = list(dict.fromkeys(each.book for each in characters))
     titles = dict(zip(books, distinct((f"{b.name} (Statwright)" for b in books), " "), strict=True))
     files, notes = {}, [_LOST]
-    names = file_names((each.name for each in characters), ".md")
-    for name, character in zip(names, characters, strict=True):
+    for name, character in by_file_name(characters, ".md").items():
         files[name] = _note(Sheet(character), titles[character.book], notes).encode()
     names = file_names((f"{book.id} layout" for book in books), ".json")
     for name, book in zip(names, books, strict=True):

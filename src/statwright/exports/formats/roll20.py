@@ -17,7 +17,7 @@ from statwright.exports.rolls.formula import (
     with_sheet,
 )
 from statwright.exports.rolls.listing import Listed, list_rolls
-from statwright.files.exported import Exported, distinct, file_names, stem
+from statwright.files.exported import Exported, by_file_name, distinct, stem
 from statwright.words import one_line
 
 _LOST = (
@@ -97,8 +97,7 @@ def _test(test: FaceTest) -> str:
 
 def macros(characters: Sequence[Character]) -> Exported:
     files, notes = {}, [_LOST]
-    names = file_names((each.name for each in characters), ".txt")
-    for name, character in zip(names, characters, strict=True):
+    for name, character in by_file_name(characters, ".txt").items():
         found, blocks = list_rolls(Sheet(character)), []
         notes += found.notes
         # A macro is called by its name, which can hold no space.

@@ -9,9 +9,8 @@ from statwright.engine.sheet.sheet import Sheet
 from statwright.exports.formats.pdf import Data, gauge_data, printed, value_data
 from statwright.exports.rolls.formula import for_people
 from statwright.exports.rolls.listing import Listed, list_rolls
-from statwright.files.exported import Exported
+from statwright.files.exported import Exported, file_for
 from statwright.reports import handout
-from statwright.reports.handout import file_for
 from statwright.rulebook.model import Rulebook
 
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 
 from statwright import limits
 from statwright.errors import Refusal
-from statwright.files import disk
 from statwright.spreadsheets.cells.cells import guard, unguard
 from statwright.spreadsheets.grid.grid import (
     SAVE_AGAIN,
@@ -41,8 +40,8 @@ def write_csv(rows: Iterable[Iterable[object]]) -> bytes:
 
 def read_csv(data: bytes, meaning_of: MeaningOf) -> Grid:
     try:
-        text = disk.decode(data, "It")
-    except Refusal:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
         raise Refusal(f"It is not UTF-8 text. {SAVE_AGAIN}") from None
     if "\0" in text:
         raise Refusal(f"It is not UTF-8 text: it holds zero bytes. {SAVE_AGAIN}")

@@ -20,11 +20,7 @@ _OTHER_KINDS = {
 
 
 def read_grid(
-    data: bytes,
-    filename: str,
-    meaning_of: MeaningOf,
-    tab: str | None = None,
-    tab_names: Sequence[str] = (),
+    data: bytes, filename: str, meaning_of: MeaningOf, tab: str | None, tab_names: Sequence[str]
 ) -> Grid:
     """Return a file's header and rows. `meaning_of` recognizes headings, to find the header.
 

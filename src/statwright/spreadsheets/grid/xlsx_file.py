@@ -1,4 +1,4 @@
-"""Reading one tab of an XLSX workbook."""
+"""Reading one tab of an XLSX workbook, and writing a workbook."""
 
 import io
 import re
@@ -13,6 +13,7 @@ from typing import Any
 
 from statwright import limits
 from statwright.errors import PastLimit, Refusal
+from statwright.spreadsheets.cells.cells import RECORD, guard
 from statwright.spreadsheets.grid.grid import (
     SAVE_AGAIN,
     Grid,
@@ -26,6 +27,43 @@ from statwright.words import fold, listed, quote, suggest
 
 # The size of a sheet in Excel.
 _SHEET_ROWS, _SHEET_COLUMNS = 2**20, 2**14
+
+
+def write_xlsx(grid: Sequence[Sequence[object]], title: str) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    header, *rows = grid
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet(title)
+    sheet.freeze_panes = "B2"
+    for place, heading in enumerate(header):
+        longest = max(len(str(row[place])) for row in [header, *rows[:100]])
+        width = 12 if heading == RECORD else min(longest, 40) + 3
+        sheet.column_dimensions[get_column_letter(place + 1)].width = width
+
+    def written(value: object, font: Font | None = None) -> Any:
+        if not isinstance(value, str) or not value:
+            return None if value == "" else value
+        cell = WriteOnlyCell(sheet)
+        # Set past openpyxl, which takes text that starts with = for a formula. Excel reads
+        # _x0041_ as a letter, unless its underscore is written in that way too.
+        cell._value = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", value)  # type: ignore[attr-defined]
+        cell.data_type = "s"
+        if guard(value) != value:
+            cell.quotePrefix = True
+        if font:
+            cell.font = font
+        return cell
+
+    sheet.append([written(heading, Font(bold=True)) for heading in header])
+    for row in rows:
+        sheet.append([written(value) for value in row])
+    data = io.BytesIO()
+    workbook.save(data)
+    return data.getvalue()
 
 
 def read_xlsx(data: bytes, meaning_of: MeaningOf, tab: str | None, names: Sequence[str]) -> Grid:

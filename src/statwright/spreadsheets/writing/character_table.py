@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -20,14 +19,14 @@ from statwright.engine.edit.totals import is_total
 from statwright.engine.sheet.sheet import Sheet
 from statwright.errors import PastLimit, Refusal
 from statwright.files import character_file
-from statwright.files.exported import Exported
+from statwright.files.exported import Exported, file_for
 from statwright.messages import Fix, Message
-from statwright.reports.handout import file_for
 from statwright.rulebook.library.library_text import without_entries
 from statwright.rulebook.model import FieldTerm, Rows, Rulebook, Term, TypedTerm, Value, ValueTerm
 from statwright.rulebook.typed_values import read_typed
 from statwright.spreadsheets.cells import cells as cell_text
 from statwright.spreadsheets.grid.csv_file import write_csv
+from statwright.spreadsheets.grid.xlsx_file import write_xlsx
 from statwright.words import listed
 
 CellValue = str | int | Decimal
@@ -37,61 +36,20 @@ _CELL_LENGTH = 16_000
 _DIGITS = 15
 
 
-def as_csv(characters: Sequence[Character]) -> Exported:
-    data = csv_of(_grid(characters))
-    return Exported({file_for(characters, ".csv"): data}, list(_notes(characters)))
+def as_spreadsheet(characters: Sequence[Character], kind: str) -> Exported:
+    data = file_of(_grid(characters), kind, "Characters")
+    return Exported({file_for(characters, f".{kind}"): data}, list(_notes(characters)))
 
 
-def as_xlsx(characters: Sequence[Character]) -> Exported:
-    data = xlsx_of(_grid(characters), "Characters")
-    return Exported({file_for(characters, ".xlsx"): data}, list(_notes(characters)))
-
-
-def csv_of(grid: Sequence[Sequence[CellValue]]) -> bytes:
-    data = write_csv(grid)
+def file_of(grid: Sequence[Sequence[CellValue]], kind: str, tab: str) -> bytes:
+    """Return a `csv` or an `xlsx` file. Refuse one that is too large to be imported again."""
+    data = write_csv(grid) if kind == "csv" else write_xlsx(grid, tab)
     _check_size(len(data), limits.SPREADSHEET_BYTES)
+    if kind == "xlsx":
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            unpacked = sum(part.file_size for part in archive.infolist())
+        _check_size(unpacked, limits.WORKBOOK_UNPACKED_BYTES)
     return data
-
-
-def xlsx_of(grid: Sequence[Sequence[CellValue]], title: str) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
-
-    header, *rows = grid
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet(title)
-    sheet.freeze_panes = "B2"
-    for place, heading in enumerate(header):
-        longest = max(len(str(row[place])) for row in [header, *rows[:100]])
-        width = 12 if heading == cell_text.RECORD else min(longest, 40) + 3
-        sheet.column_dimensions[get_column_letter(place + 1)].width = width
-
-    def written(value: CellValue, font: Font | None = None) -> Any:
-        if not isinstance(value, str) or not value:
-            return None if value == "" else value
-        cell = WriteOnlyCell(sheet)
-        # Set past openpyxl, which takes text that starts with = for a formula. Excel reads
-        # _x0041_ as a letter, unless its underscore is written in that way too.
-        cell._value = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", value)  # type: ignore[attr-defined]
-        cell.data_type = "s"
-        if cell_text.guard(value) != value:
-            cell.quotePrefix = True
-        if font:
-            cell.font = font
-        return cell
-
-    sheet.append([written(heading, Font(bold=True)) for heading in header])
-    for row in rows:
-        sheet.append([written(value) for value in row])
-    data = io.BytesIO()
-    workbook.save(data)
-    _check_size(len(data.getvalue()), limits.SPREADSHEET_BYTES)
-    with zipfile.ZipFile(data) as archive:
-        unpacked = sum(part.file_size for part in archive.infolist())
-    _check_size(unpacked, limits.WORKBOOK_UNPACKED_BYTES)
-    return data.getvalue()
 
 
 def _check_size(size: int, limit: int) -> None:

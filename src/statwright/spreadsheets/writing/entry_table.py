@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 from statwright.engine.creation.creation import free_attributes
 from statwright.engine.edit.assignments import assignments
@@ -19,17 +19,16 @@ from statwright.spreadsheets.rows.row_kinds import NamedRows
 from statwright.spreadsheets.writing.character_table import (
     CellValue,
     cell_of,
-    csv_of,
+    file_of,
     grid_of,
     written_cell,
-    xlsx_of,
 )
 from statwright.words import fold_id
 
 EntryCells = dict[str, CellValue]
 
 
-def list_as_spreadsheet(book: Rulebook, list_name: str, kind: Literal["csv", "xlsx"]) -> bytes:
+def list_as_spreadsheet(book: Rulebook, list_name: str, kind: str) -> bytes:
     """Return a row for each entry. An empty list gives its headings, for a GM to type under."""
     id = find_list(book, list_name)
     if id == TEMPLATES:
@@ -45,7 +44,7 @@ def list_as_spreadsheet(book: Rulebook, list_name: str, kind: Literal["csv", "xl
     if _would_lose_a_row(grid := grid_of(headings, lines)):
         marked = [{cell_text.RECORD: "entry", **line} for line in lines]
         grid = grid_of([*headings, cell_text.RECORD], marked)
-    return csv_of(grid) if kind == "csv" else xlsx_of(grid, id[:31])
+    return file_of(grid, kind, id[:31])
 
 
 def _would_lose_a_row(cells: list[list[CellValue]]) -> bool:
