@@ -74,3 +74,9 @@ def test_a_name_is_never_markup(terminal):
     name = "[red]Zoë[/] :smile: 龍"
     assert name in terminal.text(f"new talislanta 'name={name}' 'weapons.{name}=1' -o z.json")
     assert name in terminal.text("do z.json hurt amount=1")
+
+
+def test_a_pipe_on_windows_gets_the_same_drawing(fight, monkeypatch):
+    drawn = fight.text("show kurn.json")
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: True)
+    assert fight.text("show kurn.json") == drawn

@@ -42,6 +42,33 @@ def test_a_file_that_cannot_be_replaced_says_which_were(old, monkeypatch):
     assert contents(old.parent) == {"old.json": b"new"}
 
 
+@pytest.mark.parametrize("method", ["open", "replace"])
+def test_a_file_that_is_in_use_for_a_moment_is_waited_for(old, monkeypatch, method):
+    use, failures = getattr(Path, method), [PermissionError(13, "In use")] * 2
+
+    def in_use(path, argument):
+        if failures:
+            raise failures.pop()
+        return use(path, argument)
+
+    monkeypatch.setattr(disk, "_RETRY_SECONDS", (0, 0))
+    monkeypatch.setattr(Path, method, in_use)
+    assert disk.read_bytes(old, 3) == b"old"
+    disk.write_all({old: b"new"})
+    assert (disk.read_bytes(old, 3), failures) == (b"new", [])
+
+
+@posix_only
+def test_a_folder_with_two_real_paths_is_locked_once(old, monkeypatch):
+    # A link that is not resolved stands for the same name in another case.
+    other = old.with_name("other")
+    other.symlink_to(old.parent)
+    monkeypatch.setattr(os.path, "realpath", lambda path, **how: os.fspath(path))
+    monkeypatch.setattr(limits, "LOCK_SECONDS", 0)
+    disk.write_new({old: b"new", other / "b.json": b"new"}, force=True)
+    assert old.read_bytes() == old.with_name("b.json").read_bytes() == b"new"
+
+
 def test_a_read_only_file_is_left_alone(old, monkeypatch):
     monkeypatch.setattr(os, "access", lambda path, mode: False)
     with pytest.raises(Refusal, match="read-only"):

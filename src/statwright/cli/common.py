@@ -51,8 +51,10 @@ def all_typed(texts: Iterable[str] | None) -> list[str]:
 
 
 def console() -> Console:
+    # On Windows, rich takes a pipe for an old console, and would draw narrower and in ASCII.
+    legacy = None if sys.stdout.isatty() else False
     # With markup off, a name such as [red] is printed as it is.
-    return Console(markup=False, emoji=False, highlight=False)
+    return Console(markup=False, emoji=False, highlight=False, legacy_windows=legacy)
 
 
 def emit(output: dict[str, Any] | RenderableType) -> None:

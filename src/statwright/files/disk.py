@@ -3,10 +3,13 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from statwright import limits
 from statwright.errors import PastLimit, Refusal
@@ -15,7 +18,19 @@ from statwright.rulebook import load
 from statwright.rulebook.model import Rulebook
 from statwright.words import quote, suggest
 
+T = TypeVar("T")
+
 _LOCK = ".statwright.lock"
+# Windows refuses a file while another program has it open, which is often only for a moment.
+_RETRY_SECONDS = (0.01, 0.05, 0.1, 0.2, 0.5) if os.name == "nt" else ()
+
+
+def _retried(use: Callable[[], T]) -> T:
+    for seconds in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            return use()
+        time.sleep(seconds)
+    return use()
 
 
 @contextmanager
@@ -28,7 +43,8 @@ def _explained(doing: str, path: Path, fix: str) -> Iterator[None]:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    with _explained("read", path, "Check its name and folder."), path.open("rb") as file:
+    fix = "Check its name and folder."
+    with _explained("read", path, fix), _retried(lambda: path.open("rb")) as file:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise PastLimit(f"{path} is past the limit of {limit:,} bytes. Is it the right file?")
@@ -84,8 +100,11 @@ def identity(path: Path) -> tuple[int, int] | None:
 @contextmanager
 def locked(paths: Iterable[Path]) -> Iterator[None]:
     """Lock each path's folder, in a fixed order so that two commands never deadlock."""
+    spelt = {Path(os.path.realpath(path)).parent for path in paths}
+    # On macOS one folder has many real paths, which differ in case.
+    folders = {identity(folder) or folder: folder for folder in spelt}
     with ExitStack() as held:
-        for folder in sorted({Path(os.path.realpath(path)).parent for path in paths}):
+        for folder in sorted(folders.values(), key=lambda each: (str(each).casefold(), each)):
             with _explained("write in", folder, "Choose a folder that exists and can be written."):
                 # Without this check, filelock would create a mistyped folder.
                 folder.stat()
@@ -129,7 +148,7 @@ def write_all(files: Mapping[Path, bytes]) -> None:
         saved = "Nothing was changed."
         for real in list(drafts):
             with _explained("replace", real, f"{saved} Close any program that has it open."):
-                drafts[real].replace(real)
+                _retried(partial(drafts[real].replace, real))
                 del drafts[real]
             saved = f"The files up to {real.name} were saved."
     finally:

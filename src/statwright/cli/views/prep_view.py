@@ -49,7 +49,8 @@ def busy(doing: str) -> AbstractContextManager[object]:
 
 
 def shown(path: Path) -> str:
-    return os.fsencode(path).decode(errors="replace")
+    """Return a path as text, with the forward slashes that every system accepts."""
+    return os.fsencode(path.as_posix()).decode(errors="replace")
 
 
 def print_roster_json(
