@@ -177,6 +177,12 @@ OPERATIONS: dict[str, Callable[[Number, Number], Number]] = {
     "*": lifted(multiply),
     "/": _divide_uncertain,
 }
+ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 def to_json(number: Number | str) -> int | str:

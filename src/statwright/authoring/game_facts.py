@@ -8,6 +8,7 @@ from statwright.errors import Refusal
 from statwright.rulebook.dependencies import terms_read
 from statwright.rulebook.model import Action, FieldTerm, LibraryEntry, Rulebook, Term
 from statwright.rulebook.syntax.faults import KeyPath
+from statwright.rulebook.typed_values import find_attribute
 from statwright.words import fold, fold_id, quote, suggest
 
 
@@ -34,11 +35,10 @@ class GameFacts:
         return next(found, self.attributes[0])
 
     def attribute_called(self, name: str) -> str:
-        term = self.book.spellings.get(fold_id(name))
-        if not term or term.id not in self.book.attributes:
-            labels = [each.label for each in self.book.attributes.values()]
-            raise Refusal(f"There is no attribute {quote(name)}. {suggest(name, labels)}")
-        return term.id
+        if id := find_attribute(self.book, name):
+            return id
+        labels = [each.label for each in self.book.attributes.values()]
+        raise Refusal(f"There is no attribute {quote(name)}. {suggest(name, labels)}")
 
     def skill_called(self, name: str) -> LibraryEntry | None:
         return self.book.library.get(("skills", fold(name)))

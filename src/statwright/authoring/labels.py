@@ -9,6 +9,7 @@ from typing import Any
 
 from statwright.formula.functions import FUNCTIONS
 from statwright.formula.parse import starts_with_dice
+from statwright.formula.tokens import QUOTED
 from statwright.rulebook.compile.pool_functions import POOL_FUNCTIONS
 from statwright.rulebook.syntax.reserved import RESERVED
 from statwright.words import fold, label_from
@@ -18,7 +19,7 @@ NAMED = ("attributes", "fields", "tables", "values")
 
 _LANGUAGE = RESERVED | {*FUNCTIONS, *POOL_FUNCTIONS, "last", "lasting", "conditions", "templates"}
 _ID_LENGTH = 30
-_NOT_A_LABEL = r"""'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”|#.*|(?:input|options)\.\w+|\w+"""
+_NOT_A_LABEL = rf"{QUOTED}|#.*|(?:input|options)\.\w+|\w+"
 # After any other dot comes a column, a row or an attribute.
 _READS_A_SHEET = re.compile(r"(?<!\w)(?:target|base|lasting)\.$", re.I)
 

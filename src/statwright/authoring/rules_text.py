@@ -46,7 +46,7 @@ class RulesText:
         new = f"format = {schema.FORMAT}\nextends = {as_toml(book.id)}\n"
         self._text = text.removesuffix("\n") + "\n" if text else new
         self._unchanged = self._text
-        self._game = None if text and not book.spec.extends else _game_of(book, text)
+        self._game = load.extended_game(book) if book.spec.extends or not text else None
 
     @property
     def text(self) -> str:
@@ -111,7 +111,7 @@ class RulesText:
             self._patch_list(path, old, new)
         elif old is None and self._belongs_at_end(path):
             keys = {key: _shortened((*path, key), each) for key, each in new.items()}
-            self.append(_OWN_HEADING, toml_edits.section(path, keys))
+            self.append(_OWN_HEADING, toml_edits.dotted_section(path, keys))
         else:
             self._assign(path, _shortened(path, new))
 
@@ -185,10 +185,6 @@ class RulesText:
                 self._assign(("remove", len(removed)), dotted)
             else:
                 self._assign(("remove",), [*own.remove, dotted])
-
-
-def _game_of(book: Rulebook, text: str | None) -> Rulebook:
-    return load.extended_game(book) if text else load.built_in(book.id)
 
 
 def _same(old: Any, new: Any) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from statwright.rulebook.library.library_text import as_toml, toml_key
-from statwright.rulebook.syntax.toml_positions import Item, KeyPath, scan
+from statwright.rulebook.syntax.toml_positions import Item, KeyPath, folded, scan
 from statwright.words import fold
 
 # A longer table or list gets lines of its own.
@@ -33,7 +33,7 @@ def find(data: Any, path: KeyPath) -> Any:
         if isinstance(data, list) and isinstance(key, int):
             data = data[key] if key < len(data) else None
         elif isinstance(data, Mapping):
-            data = next((v for k, v in data.items() if fold(k) == _folded((key,))[0]), None)
+            data = next((v for k, v in data.items() if fold(k) == folded((key,))[0]), None)
         else:
             return None
     return data
@@ -41,7 +41,7 @@ def find(data: Any, path: KeyPath) -> Any:
 
 def assign(text: str, path: KeyPath, value: Any) -> str:
     """Return the text with this value at a path. A new key comes last among its neighbours."""
-    at = _folded(path)
+    at = folded(path)
     for item in scan(text).items:
         if item.path == at and item.form != "header":
             start = scan(text).values[at][0]
@@ -54,7 +54,7 @@ def assign(text: str, path: KeyPath, value: Any) -> str:
 
 def holder_of(text: str, path: KeyPath) -> Item | None:
     """Return the innermost braces or brackets that a path leads into, if any."""
-    at = _folded(path)
+    at = folded(path)
     holders = (each for each in scan(text).items if each.form != "header" and _has(at, each.path))
     return max(holders, key=lambda each: len(each.path), default=None)
 
@@ -82,12 +82,12 @@ def move(text: str, path: KeyPath, after: KeyPath) -> str:
         text = _inserted(text, _span(text, last)[1], "".join(pieces.values()))
     else:
         # Lines of another section cannot follow it as they are, so they become a section.
-        lines = [each for each in moved if not _has(each.parent, _folded(path))]
+        lines = [each for each in moved if not _has(each.parent, folded(path))]
         new = "".join("\n" * (e.form == "header") + pieces[e] for e in moved if e not in lines)
         if lines:
             notes = (note.lstrip() for each in lines for note in _comments(text, each))
             keys = {key: written(text, (*path, key)) for key in _keys_of(text, lines, path)}
-            new = section(path, keys, "".join(notes)) + new
+            new = dotted_section(path, keys, "".join(notes)) + new
         text = _inserted(text, _section_end(text, last), new)
     for each in reversed(moved):
         text = _cut(text, each)
@@ -106,17 +106,13 @@ def _cut(text: str, item: Item) -> str:
     return text[: start - leaves_a_gap] + text[end:]
 
 
-def _folded(path: KeyPath) -> KeyPath:
-    return tuple(fold(key) if isinstance(key, str) else key for key in path)
-
-
 def _has(path: KeyPath, prefix: KeyPath) -> bool:
     return path[: len(prefix)] == prefix
 
 
 def _outermost(text: str, path: KeyPath) -> list[Item]:
     """Return the headers, lines and inline items that make up a path, in order."""
-    at = _folded(path)
+    at = folded(path)
     within = (each for each in scan(text).items if _has(each.path, at))
     return [each for each in within if each.form != "inline" or not _has(each.parent, at)]
 
@@ -180,7 +176,7 @@ def _insert_inline(text: str, after: Item, new: str, comments: tuple[str, str] =
 
 def _add_statement(text: str, path: KeyPath, value: Any) -> str:
     """Add a line beside its nearest relatives, or else a section after them."""
-    at = _folded(path)
+    at = folded(path)
     statements = [each for each in scan(text).items if each.form != "inline"]
     depth = max(n for n in range(len(at)) if not n or any(_has(e.path, at[:n]) for e in statements))
     near = [each for each in statements if _has(each.path, at[:depth])]
@@ -195,7 +191,7 @@ def _add_statement(text: str, path: KeyPath, value: Any) -> str:
     for key in reversed(path[length:]):
         value = {key: value}
     place = _section_end(text, near[-1]) if depth else len(text)
-    return _inserted(text, place, section(path[:length], value))
+    return _inserted(text, place, dotted_section(path[:length], value))
 
 
 def _section_end(text: str, item: Item) -> int:
@@ -208,7 +204,7 @@ def _section_end(text: str, item: Item) -> int:
     return _span(text, item)[1]
 
 
-def section(path: KeyPath, keys: Mapping[str, Any], comments: str = "") -> str:
+def dotted_section(path: KeyPath, keys: Mapping[str, Any], comments: str = "") -> str:
     """Return a section after an empty line. A table of tables gets a dotted line for each."""
     header = f"[[{_dotted(path)}]]" if isinstance(path[-1], int) else f"[{_dotted(path)}]"
     lines = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from statwright import limits
 from statwright.arithmetic import Number
-from statwright.dice.pool import COMPARISONS, FaceTest, Pool, Selection
+from statwright.dice.pool import FACE_SIGNS, FaceTest, Pool, Selection
 from statwright.errors import Refusal
 from statwright.words import quote
 
@@ -46,7 +46,7 @@ def check_words(modifiers: Iterable[Modifier]) -> None:
         kind = KINDS[modifier.word]
         if kind in kinds:
             raise Refusal(f"These dice have more than one {kind}. Use one.")
-        if modifier.comparison not in (("",) if kind in ("minimum", "maximum") else COMPARISONS):
+        if modifier.comparison not in (("",) if kind in ("minimum", "maximum") else FACE_SIGNS):
             raise Refusal(f"{modifier.word} cannot take {modifier.comparison}. Take it out.")
         kinds.append(kind)
     if KINDS["df"] in kinds and KINDS["cs"] not in kinds:

@@ -1,21 +1,16 @@
 """A pool: some dice of one kind, such as `4d6kh3`."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from statwright import limits
+from statwright.arithmetic import ORDERINGS
 from statwright.errors import PastLimit
 
-COMPARISONS: dict[str, Callable[[int, int], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "=": operator.eq,
-    "": operator.eq,
-}
+# A face is tested for being equal where no sign is written.
+FACE_SIGNS = ORDERINGS | {"=": operator.eq, "": operator.eq}
 
 
 class FaceTest(NamedTuple):
@@ -23,7 +18,7 @@ class FaceTest(NamedTuple):
     number: int
 
     def holds(self, face: int) -> bool:
-        return COMPARISONS[self.comparison](face, self.number)
+        return FACE_SIGNS[self.comparison](face, self.number)
 
 
 class Selection(NamedTuple):

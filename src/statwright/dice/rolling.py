@@ -61,9 +61,18 @@ class Roll:
     @property
     def each_die(self) -> list[Face]:
         """The dice in the order of rolling, as far as the working shows them."""
-        writer = _Faces(self._fallen)
+        found = []
+        for pool, fallen in self._pools():
+            kept = _kept(pool, fallen)
+            for index, (_, rolls) in enumerate(_by_die(pool, fallen[:_SHOWN_DICE])):
+                found.append(Face(pool.die, "!".join(map(show, rolls)), index in kept))
+        return found
+
+    def _pools(self) -> list[tuple[Pool, Fallen]]:
+        """Return the pools that the working shows, each with what it rolled."""
+        writer = _Working(self._fallen)
         writer.whole(self._dice)
-        return writer.dice
+        return writer.pools
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -90,9 +99,7 @@ class NamedRoll(Roll):
     @property
     def faces(self) -> str:
         """The working of the dice alone, without the numbers that were added to them."""
-        writer = _Faces(self._fallen)
-        writer.whole(self.dice)
-        return ", ".join(writer.pools)
+        return ", ".join(_write_pool(*each) for each in self._pools())
 
     def read(self, reading: Reading) -> Number:
         if reading not in self.readings:
@@ -111,9 +118,7 @@ class NamedRoll(Roll):
     def _pool(self) -> tuple[Pool, Fallen]:
         pool = readable(self.dice)
         fallen = self._fallen[-1] if pool.count else []
-        return with_count(pool, len(fallen)), fallen if pool.modifiers else [
-            ((), [f]) for f in fallen
-        ]
+        return with_count(pool, len(fallen)), _by_die(pool, fallen)
 
 
 def roll(dice: Dice, source: Source) -> Roll:
@@ -222,14 +227,11 @@ def _roll_die(pool: Pool, source: Source) -> tuple[list[int], list[int]]:
 class _Working(Writer):
     def __init__(self, fallen: Iterable[Fallen]) -> None:
         self._fallen = iter(fallen)
+        self.pools: list[tuple[Pool, Fallen]] = []
 
     def pool(self, pool: Pool) -> str:
-        return self._written(pool, next(self._fallen))
-
-    def _written(self, pool: Pool, fallen: Fallen) -> str:
-        if not pool.modifiers:
-            return f"{pool} ({_listed([show(face) for face in fallen[:_SHOWN_DICE]], fallen)})"
-        return f"{pool} ({_write_dice(pool, fallen, _kept(pool, fallen))})"
+        self.pools.append((pool, next(self._fallen)))
+        return _write_pool(*self.pools[-1])
 
     counted = pool
 
@@ -244,23 +246,21 @@ class _Working(Writer):
         return [text if index in kept else f"[{text}]" for index, text in enumerate(texts)]
 
 
-class _Faces(_Working):
-    def __init__(self, fallen: Iterable[Fallen]) -> None:
-        super().__init__(fallen)
-        self.pools: list[str] = []
-        self.dice: list[Face] = []
-
-    def _written(self, pool: Pool, fallen: Fallen) -> str:
-        kept = _kept(pool, fallen) if pool.modifiers else range(len(fallen))
-        for index, each in enumerate(fallen[:_SHOWN_DICE]):
-            rolls = each[1] if pool.modifiers else [each]
-            self.dice.append(Face(pool.die, "!".join(map(show, rolls)), index in kept))
-        self.pools.append(super()._written(pool, fallen))
-        return self.pools[-1]
+def _by_die(pool: Pool, fallen: Fallen) -> Fallen:
+    """Return each die's rerolled faces and its rolls, for a plain pool too."""
+    return fallen if pool.modifiers else [((), [face]) for face in fallen]
 
 
 def _kept(pool: Pool, fallen: Fallen) -> Collection[int]:
+    if not pool.selection:
+        return range(len(fallen))
     return TOTAL.of(with_count(pool, len(fallen)), [rolls for _, rolls in fallen])[1]
+
+
+def _write_pool(pool: Pool, fallen: Fallen) -> str:
+    if not pool.modifiers:
+        return f"{pool} ({_listed([show(face) for face in fallen[:_SHOWN_DICE]], fallen)})"
+    return f"{pool} ({_write_dice(pool, fallen, _kept(pool, fallen))})"
 
 
 def _write_dice(pool: Pool, fallen: Fallen, counted: Collection[int]) -> str:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, assert_never
 
 from statwright import limits
-from statwright.arithmetic import OPERATIONS, Number, lifted
+from statwright.arithmetic import OPERATIONS, ORDERINGS, Number, lifted
 from statwright.dice import expression
 from statwright.formula import habits, tree
 from statwright.formula.code import DICE, FLAG, NUMBER, TEXT, Code, Function, Type, constant
@@ -15,14 +15,7 @@ from statwright.formula.tree import FormulaError, Node
 from statwright.messages import Fix, Message
 from statwright.words import fold, listed, quote, suggest
 
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+COMPARISONS = ORDERINGS | {"==": operator.eq, "!=": operator.ne}
 _NEGATE, _EQUALS = lifted(operator.neg), lifted(operator.eq)
 
 

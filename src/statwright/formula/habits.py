@@ -61,9 +61,7 @@ def after_dice(text: str, place: int) -> str | None:
 
 def in_place_of_dice(word: str) -> str:
     """Return the fix for a word in bare notation, such as the L of `4d6-L`."""
-    if word in ("l", "h", "lowest", "highest"):
-        return _DROP
-    return _WRITE_DICE
+    return _DROP if word in ("l", "h", "lowest", "highest") else _WRITE_DICE
 
 
 def in_dice(text: str, place: int) -> str | None:

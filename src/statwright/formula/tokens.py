@@ -16,10 +16,11 @@ KEYWORDS = {
 }
 _SOFT_KEYWORDS = {"for": "_FOR", "round": "_ROUNDS", "rounds": "_ROUNDS"}
 
+QUOTED = r"""'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”"""
 _ANYWHERE = {
     "WORD": r"[^\W\d]\w*",
     "NUMBER": r"\d+(?:\.\d+)?|\.\d+",
-    "TEXT": r"""'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”""",
+    "TEXT": QUOTED,
     "ADJUST": r"[+-]=",
     "COMPARE": r"<=|>=|!=|[<>≤≥≠]",
     "EQUALS": r"==?",

@@ -126,10 +126,6 @@ def reading(term: Term, *, permanent: bool = False) -> Code:
 # Short forms, for a single question.
 
 
-def references(codes: Iterable[Code], granted: Granted = ()) -> Iterator[Reference | RowNames]:
-    return Graph(granted).references(codes)
-
-
 def terms_read(codes: Iterable[Code], granted: Granted = ()) -> set[Term]:
     return Graph(granted).terms_read(codes)
 
@@ -139,4 +135,4 @@ def fields_read(codes: Iterable[Code], granted: Granted = ()) -> set[str]:
 
 
 def reads_target(codes: Iterable[Code]) -> bool:
-    return any(reference.of_target for reference in references(codes))
+    return any(reference.of_target for reference in Graph().references(codes))

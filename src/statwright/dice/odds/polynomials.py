@@ -17,12 +17,13 @@ def _differences(weights: Polynomial) -> Polynomial:
     return list(map(sub, [*weights, 0], [0, *weights]))
 
 
-def _terms(weights: Polynomial) -> int:
-    return len(weights) - weights.count(0)
+def _runs(weights: Polynomial) -> int:
+    """Return how many terms P·(1 − x) has."""
+    return len(weights) + 1 - _differences(weights).count(0)
 
 
 def cost_to_multiply(left: Polynomial, right: Polynomial) -> int:
-    return min(len(left) * _terms(_differences(right)), len(right) * _terms(_differences(left)))
+    return min(len(left) * _runs(right), len(right) * _runs(left))
 
 
 def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
@@ -31,7 +32,7 @@ def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
         # A fair die's product is a sliding window over running sums.
         sums = list(accumulate(left + [0] * (len(right) - 1)))
         return sums[: len(right)] + list(map(sub, sums[len(right) :], sums))
-    if len(left) * _terms(_differences(right)) > len(right) * _terms(_differences(left)):
+    if len(left) * _runs(right) > len(right) * _runs(left):
         left, right = right, left
     product = [0] * (len(left) + len(right))
     for shift, change in enumerate(_differences(right)):
@@ -42,7 +43,7 @@ def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
 
 
 def cost_of_power(weights: Polynomial, exponent: int) -> int:
-    terms = 2 if exponent == 1 or is_flat(weights) else 2 * _terms(_differences(weights))
+    terms = 2 if exponent == 1 or is_flat(weights) else 2 * _runs(weights)
     return 2 * terms * len(weights) * exponent
 
 

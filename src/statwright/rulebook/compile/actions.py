@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from statwright.formula.code import FLAG, NUMBER, Code, Type, constant
 from statwright.rulebook.compile.names import Names
 from statwright.rulebook.compile.term_compiler import DEFINITION, TermCompiler
-from statwright.rulebook.dependencies import references
+from statwright.rulebook.dependencies import Graph
 from statwright.rulebook.model import (
     Action,
     Case,
@@ -21,7 +21,7 @@ from statwright.rulebook.model import (
     Term,
 )
 from statwright.rulebook.syntax import schema
-from statwright.rulebook.syntax.faults import KeyPath, RulebookError
+from statwright.rulebook.syntax.faults import KeyPath, RulebookError, check_known
 from statwright.rulebook.syntax.reserved import KEYWORDS, RESERVED
 from statwright.words import label_from, one_line, quote, suggest
 
@@ -140,7 +140,7 @@ class ActionBuilder:
         return action
 
     def reads(self, codes: Iterable[Code]) -> list[Reference | RowNames]:
-        found = list(references(codes))
+        found = list(Graph().references(codes))
         self.compiler.count(len(found) // 5)
         return found
 
@@ -158,9 +158,7 @@ class ActionBuilder:
         if self.spec.targets != "none":
             known += [f"target.{id}" for id in lists]
         for source in entry.from_:
-            if source not in known:
-                message = f"It cannot choose from {quote(source)}. {suggest(source, known)}"
-                raise RulebookError((*path, "from"), message)
+            check_known((*path, "from"), source, known, "It cannot choose from")
 
     def outcome(self) -> None:
         compiler = self.compiler
@@ -212,9 +210,7 @@ class ActionBuilder:
     def report(self) -> None:
         results = self.action.results
         for index, id in enumerate(self.spec.report):
-            if id not in results:
-                message = f"It has no roll or value {quote(id)}. {suggest(id, results)}"
-                raise RulebookError((*self.path, "report", index), message)
+            check_known((*self.path, "report", index), id, results, "It has no roll or value")
         if "total" in results and results["total"].type != NUMBER:
             raise RulebookError((*self.path, "values", "total"), "A total is a number.")
         used = (getattr(spec, "report", ()) for spec, _ in self.owners.values())

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from statwright.arithmetic import parse_number
+from statwright.errors import Refusal
 from statwright.formula.code import NUMBER
 from statwright.rulebook.compile.actions import ActionBuilder
 from statwright.rulebook.compile.catalogues import fill_library
@@ -105,14 +106,10 @@ def _rule(compiler: TermCompiler, path: KeyPath, id: str, spec: schema.RuleSpec)
         raise RulebookError((*path, "each"), f"{quote(spec.each)} has no rows. {fix}")
     for rule_id, names in scopes.items():
         rule = compiler.rule(rule_id, path, spec, names, compiler.basis(path, spec))
-        npc_fix = (
-            compiler.change((*path, "npc_mend"), spec.npc_mend, names) if spec.npc_mend else None
-        )
+        mend = compiler.change((*path, "npc_mend"), spec.npc_mend, names) if spec.npc_mend else None
         at_creation = spec.binds == "creation"
         book.rules.append(
-            replace(
-                rule, level=spec.level, at_creation=at_creation, rows=names.rows, npc_mend=npc_fix
-            )
+            replace(rule, level=spec.level, at_creation=at_creation, rows=names.rows, npc_mend=mend)
         )
 
 
@@ -124,9 +121,15 @@ def _check_role(book: Rulebook, role: str, named: str) -> None:
         action for action in actions if not any(term.is_needed for term in action.inputs.values())
     ]
     alone = [action for action in unprompted if not action.needs_target]
+    untargeted = [action for action in alone if action.spec.targets == "none"]
+    by_amount = [action for action in actions if action.amount_input and not action.needs_target]
+    number = "a number", numbers
+    field = "a numeric field", [each for each in numbers if isinstance(each, FieldTerm)]
+    turn = "an action with no target and no required input", untargeted
+    amount = "an action that needs no target, and whose one required input is a number", by_amount
     roles: dict[str, tuple[str, Sequence[Term | Action]]] = {
-        "points_left": ("a number", numbers),
-        "health": ("a number", numbers),
+        "points_left": number,
+        "health": number,
         "status": ("a value that can be 'up'", [t for t in terms if "up" in (t.type.words or ())]),
         "check": (
             "an action with an attribute as an input",
@@ -141,29 +144,15 @@ def _check_role(book: Rulebook, role: str, named: str) -> None:
             [action for action in unprompted if action.spec.targets != "none"],
         ),
         "rest": ("an action that needs no input", alone),
-        **dict.fromkeys(
-            ("turn_start", "turn_end"),
-            (
-                "an action with no target and no required input",
-                [action for action in alone if action.spec.targets == "none"],
-            ),
-        ),
-        "attacks": ("a number", numbers),
-        **dict.fromkeys(
-            ("hurt", "heal"),
-            (
-                "an action that needs no target, and whose one required input is a number",
-                [a for a in actions if a.amount_input and not a.needs_target],
-            ),
-        ),
-        **dict.fromkeys(
-            ("money", "experience"),
-            ("a numeric field", [each for each in numbers if isinstance(each, FieldTerm)]),
-        ),
+        "turn_start": turn,
+        "turn_end": turn,
+        "attacks": number,
+        "hurt": amount,
+        "heal": amount,
+        "money": field,
+        "experience": field,
     }
     needs, fitting = roles[role]
     ids = [each.id for each in fitting]
     if named not in ids:
-        raise RulebookError(
-            ("roles", role), f"{quote(named)} is not {needs}. {suggest(named, ids)}"
-        )
+        raise Refusal(f"{quote(named)} is not {needs}. {suggest(named, ids)}")

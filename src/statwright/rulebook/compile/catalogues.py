@@ -1,36 +1,14 @@
 """Building a rulebook's catalogues, and filling its library."""
 
+from statwright.errors import Refusal
 from statwright.formula.code import FLAG, NUMBER
 from statwright.rulebook.compile.loops import GrantLoop, check_loops
 from statwright.rulebook.compile.names import Names
 from statwright.rulebook.compile.term_compiler import TermCompiler
 from statwright.rulebook.library import entries
-from statwright.rulebook.model import (
-    Case,
-    Family,
-    FieldTerm,
-    Rows,
-    Term,
-    ValueTerm,
-)
-from statwright.rulebook.syntax.faults import RulebookError
-from statwright.rulebook.syntax.toml_positions import KeyPath
+from statwright.rulebook.model import Case, Family, FieldTerm, Rows, Term, ValueTerm
+from statwright.rulebook.syntax.faults import KeyPath, RulebookError
 from statwright.words import fold, quote, suggest
-
-
-def declare_list(compiler: TermCompiler, path: KeyPath, rows: Rows) -> None:
-    """Add a list of rows to the rulebook, so that the library can have entries for it."""
-    if basis := rows.spec.grants_basis:
-        rows.grants_basis = compiler.basis((*path, "grants_basis"), basis)
-    compiler.book.lists.setdefault(rows.id, rows)
-    rows.names.names_of = rows
-
-
-def default_targets(compiler: TermCompiler, id: str | None) -> list[str] | None:
-    """Return the keys of the fields that a column is the default for, where there are several."""
-    spec = compiler.book.spec
-    is_family = id in spec.fields and spec.fields[id].each == "attribute"
-    return list(spec.attributes) if is_family else None
 
 
 def complete_catalogues(compiler: TermCompiler) -> None:
@@ -79,7 +57,13 @@ def fill_library(compiler: TermCompiler) -> None:
         entries.check_count(len(written))
         for path, id, name, keys in written:
             with compiler.checking(path):
-                _add(compiler, path, id, name, keys, places)
+                if entries.find_list(book, id) != id:
+                    fix = suggest(id, book.lists)
+                    raise RulebookError(path[:2], f"Name the list by its id. {fix}")
+                if places.get((id, fold(name)), ())[:1] == path[:1]:
+                    raise Refusal(f"{quote(name)} is here twice, in two spellings. Keep one.")
+                places[id, fold(name)] = path
+                _add(compiler, path, id, name, keys)
     try:
         check_loops(book)
     except GrantLoop as loop:
@@ -87,24 +71,11 @@ def fill_library(compiler: TermCompiler) -> None:
         compiler.note(RulebookError(path, str(loop)))
 
 
-def _add(
-    compiler: TermCompiler,
-    path: KeyPath,
-    id: str,
-    name: str,
-    keys: entries.Written,
-    places: dict[tuple[str, str], KeyPath],
-) -> None:
+def _add(compiler: TermCompiler, path: KeyPath, id: str, name: str, keys: entries.Written) -> None:
     book = compiler.book
-    if entries.find_list(book, id) != id:
-        raise RulebookError(path[:2], f"Name the list by its id. {suggest(id, book.lists)}")
-    key = id, fold(name)
-    if places.get(key, ())[:1] == path[:1]:
-        raise RulebookError(path, f"{quote(name)} is here twice, in two spellings. Keep one.")
-    places[key] = path
     if keys == entries.DELETED:
-        book.library.pop(key, None)
+        book.library.pop((id, fold(name)), None)
         return
-    book.library[key] = entries.compile_entry(
+    book.library[id, fold(name)] = entries.compile_entry(
         book, id, name, keys, lambda part: compiler.checking((*path, *part))
     )

@@ -9,8 +9,8 @@ from statwright.rulebook.compile.term_compiler import TermCompiler
 from statwright.rulebook.dependencies import field_id, fields_read, terms_read
 from statwright.rulebook.model import CreationStep, FieldTerm, Reference, Rulebook, Term
 from statwright.rulebook.syntax import schema
-from statwright.rulebook.syntax.faults import KeyPath, RulebookError
-from statwright.words import fold_id, quote, suggest
+from statwright.rulebook.syntax.faults import KeyPath, RulebookError, check_known
+from statwright.words import fold_id
 
 
 def add_step(compiler: TermCompiler, path: KeyPath, spec: schema.CreationStepSpec) -> None:
@@ -18,11 +18,9 @@ def add_step(compiler: TermCompiler, path: KeyPath, spec: schema.CreationStepSpe
     book, id = compiler.book, str(path[-1])
     if spec.targets != "none":
         raise RulebookError(path, "A creation step has no targets.")
-    skipped = set(spec.skip)
-    for name in sorted(skipped - book.attributes.keys()):
-        message = f"There is no attribute {quote(name)}. {suggest(name, book.attributes)}"
-        raise RulebookError((*path, "skip"), message)
-    each = [name for name in (book.attributes if spec.each else [""]) if name not in skipped]
+    for name in sorted(spec.skip):
+        check_known((*path, "skip"), name, book.attributes, "There is no attribute")
+    each = [name for name in (book.attributes if spec.each else [""]) if name not in spec.skip]
     if not each:
         return
     step = CreationStep(spec, [ActionBuilder(compiler, path, spec, name).build() for name in each])
@@ -31,7 +29,7 @@ def add_step(compiler: TermCompiler, path: KeyPath, spec: schema.CreationStepSpe
     read, terms = fields_read(step.codes), terms_read(step.codes)
     fields = (term for term in terms if isinstance(term, FieldTerm))
     step.reads_other_fields = any(field_id(term) not in step.changed for term in fields)
-    step.picks = [term for term in _picks(book) if term.id in read]
+    step.picks = [term for term in book.terms if term.id in read and _is_pick(term)]
     if step.picks:
         step.may_be_blank = set(_tested([*step.codes, *(c for t in terms for c in t.codes())]))
     listed = {term.id for term in step.picks if _has_columns(book, term)}
@@ -50,15 +48,9 @@ def add_step(compiler: TermCompiler, path: KeyPath, spec: schema.CreationStepSpe
     book.creation += step.actions
 
 
-def _picks(book: Rulebook) -> Iterator[Term]:
-    """Yield the fields that hold one word or name."""
-    for term in book.terms:
-        if (
-            isinstance(term, FieldTerm)
-            and not term.rows
-            and term.type.kind in ("text", "attribute")
-        ):
-            yield term
+def _is_pick(term: Term) -> bool:
+    """Return whether a term is a field that holds one word or name."""
+    return isinstance(term, FieldTerm) and not term.rows and term.type.is_word
 
 
 def _has_columns(book: Rulebook, term: Term) -> bool:

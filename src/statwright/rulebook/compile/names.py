@@ -49,12 +49,12 @@ class Names(Compiler):
         action: Action | None = None,
         rows: Rows | None = None,
         bound: Mapping[str, tuple[str, Type]] | None = None,
-        parameters: Mapping[str, Type] | None = None,
         answered: Container[str] = (),
     ) -> None:
         super().__init__(functions_of(book), dice=dice)
         self.book, self.action, self.rows = book, action, rows
-        self.bound, self.parameters = bound or {}, parameters or {}
+        self.bound = bound or {}
+        self.parameters: Mapping[str, Type] = {}
         # The inputs that stand for the action's values of the same id.
         self._answered = answered
         # Whether `rows` is the target's list, and whether a name is being written to.
@@ -370,15 +370,11 @@ class _TypedNames(Names):
         pass
 
 
+@cached_with_book(512)
 def typed_formula(
     book: Rulebook, text: str, want: Type | None = None, rows: Rows | None = None
 ) -> Code:
     """Compile a formula from outside the rules: a weapon's dice, a grant, or a question."""
-    return _typed_formula(book, text, want, rows)
-
-
-@cached_with_book(512)
-def _typed_formula(book: Rulebook, text: str, want: Type | None, rows: Rows | None) -> Code:
     try:
         names = _TypedNames(book, dice=want == DICE, rows=rows)
         code = names.compile(parse(text, is_id=names.is_id), want)

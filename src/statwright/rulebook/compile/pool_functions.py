@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from statwright.arithmetic import settled
 from statwright.dice.expression import whole_dice
@@ -74,11 +74,16 @@ def _is_one_kind(code: Code) -> bool:
     )
 
 
-def _counting(comparison: str) -> Callable[[Any], Reading]:
-    return lambda face: Reading("count", FaceTest(comparison, face))
+def _counting(name: str, comparison: str, words: str) -> PoolFunction:
+    return _reads(name, lambda face: Reading("count", FaceTest(comparison, face)), words, (1,))
 
 
-_COUNT_FACES = _reads("count", _counting("="), "the {1}s in {0}", (1,))
+def _end_of_pool(name: Literal["highest", "lowest"]) -> PoolFunction:
+    words = f"the {name} {{1}} of {{0}}"
+    return _reads(name, lambda many=1: Reading(name, many=whole_dice(many)), words, (0, 1))
+
+
+_COUNT_FACES = _counting("count", "=", "the {1}s in {0}")
 
 
 def _count(compiler: Compiler, call: tree.Call) -> Code:
@@ -93,20 +98,10 @@ POOL_FUNCTIONS: dict[str, Function[Any]] = {
     function.name: function
     for function in (
         Function("count", _count),
-        _reads("count_at_least", _counting(">="), "the dice of {1} or more in {0}", (1,)),
-        _reads("count_at_most", _counting("<="), "the dice of {1} or less in {0}", (1,)),
-        _reads(
-            "highest",
-            lambda many=1: Reading("highest", many=whole_dice(many)),
-            "the highest {1} of {0}",
-            (0, 1),
-        ),
-        _reads(
-            "lowest",
-            lambda many=1: Reading("lowest", many=whole_dice(many)),
-            "the lowest {1} of {0}",
-            (0, 1),
-        ),
+        _counting("count_at_least", ">=", "the dice of {1} or more in {0}"),
+        _counting("count_at_most", "<=", "the dice of {1} or less in {0}"),
+        _end_of_pool("highest"),
+        _end_of_pool("lowest"),
         _reads("matches", lambda: Reading("matches"), "the largest set in {0}", (0,)),
     )
 }

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from statwright.formula.code import FLAG, NUMBER, Type, constant
-from statwright.rulebook.compile import catalogues
+from statwright.rulebook.compile.catalogues import complete_catalogues
 from statwright.rulebook.compile.names import Names
 from statwright.rulebook.compile.table_terms import declare_table
 from statwright.rulebook.compile.term_compiler import AlreadyReported, TermCompiler
@@ -14,7 +14,6 @@ from statwright.rulebook.model import (
     CONDITIONS,
     NAMES,
     Attribute,
-    Basis,
     BonusPool,
     Case,
     Family,
@@ -27,7 +26,7 @@ from statwright.rulebook.model import (
     ValueTerm,
 )
 from statwright.rulebook.syntax import schema
-from statwright.rulebook.syntax.faults import KeyPath, RulebookError
+from statwright.rulebook.syntax.faults import KeyPath, RulebookError, check_known
 from statwright.rulebook.syntax.reserved import FREE_AFTER_A_DOT, KEYWORDS, RESERVED
 from statwright.rulebook.typed_values import as_stored, read_typed
 from statwright.words import clean_name, fold, fold_id, label_from, quote, suggest
@@ -92,7 +91,7 @@ class SheetTerms:
                     term.hidden_when = self.compiler.code((*path, "hidden"), hidden, names, FLAG)
                 if isinstance(term, FieldTerm):
                     self.check_sources(path, term)
-        catalogues.complete_catalogues(self.compiler)
+        complete_catalogues(self.compiler)
         for id, bonus in self.spec.bonuses.items():
             with self.compiler.checking(("bonuses", id)):
                 self.bonus(("bonuses", id), id, bonus)
@@ -102,9 +101,7 @@ class SheetTerms:
         lists = [id for id, each in book.lists.items() if not each.holds_one and id in book.named]
         lists += [f"library.{id}" for id in book.lists]
         for source in term.typed.from_:
-            if source not in lists:
-                message = f"It cannot choose from {quote(source)}. {suggest(source, lists)}"
-                raise RulebookError((*path, "from"), message)
+            check_known((*path, "from"), source, lists, "It cannot choose from")
 
     def term(self, path: KeyPath, id: str, kind: type[T], spec: schema.Shown) -> T:
         label = spec.label or label_from(id.rpartition(".")[2])
@@ -164,10 +161,8 @@ class SheetTerms:
             raise RulebookError(
                 path, "Only one text, choice or list has columns or a catalogue. Give its `type`."
             )
-        for key in spec.defaults.keys() - keys:
-            raise RulebookError(
-                (*path, "defaults", key), f"It has no {quote(key)}. {suggest(key, keys)}"
-            )
+        for key in spec.defaults:
+            check_known((*path, "defaults", key), key, keys, "It has no")
 
     def value(self, path: KeyPath, id: str, spec: schema.ValueSpec) -> None:
         if spec.each and spec.parameters:
@@ -251,11 +246,16 @@ class SheetTerms:
         self.columns(path, rows)
 
     def columns(self, path: KeyPath, rows: Rows) -> None:
-        catalogues.declare_list(self.compiler, path, rows)
+        """Declare a list's columns, and add the list, so that the library can have entries."""
+        if basis := rows.spec.grants_basis:
+            rows.grants_basis = self.compiler.basis((*path, "grants_basis"), basis)
+        self.book.lists.setdefault(rows.id, rows)
+        rows.names.names_of = rows
         for id, column in rows.spec.columns.items():
             place = (*path, "columns", id)
-            keys = catalogues.default_targets(self.compiler, column.default_for)
-            for key in keys if keys and rows.holds_one else [""]:
+            target = self.spec.fields.get(column.default_for or "")
+            is_for_each = target and target.each == "attribute" and rows.holds_one
+            for key in self.spec.attributes if is_for_each else [""]:
                 term, names = self.column(place, rows, FieldTerm, column, key)
                 self.compiler.entry(term, place, names)
         for id, value in rows.spec.values.items():
@@ -293,10 +293,7 @@ class SheetTerms:
         columns = {column.key: column for column in rows.typed_columns}
         stored = {}
         for key, raw in cells.items():
-            if key not in columns:
-                raise RulebookError(
-                    path, f"There is no column {quote(key)}. {suggest(key, columns)}"
-                )
+            check_known(path, key, columns, "There is no column")
             stored[key] = as_stored(read_typed(self.book, columns[key], raw, key))
         for key, column in columns.items():
             if key not in stored and column.is_needed:
@@ -305,9 +302,8 @@ class SheetTerms:
 
     def bonus(self, path: KeyPath, id: str, spec: schema.StackingSpec) -> None:
         basis = self.compiler.basis(path, spec)
-        penalties: Basis = basis
-        if spec.penalties:
-            penalties = self.compiler.basis((*path, "penalties"), spec.penalties)
+        own = spec.penalties
+        penalties = self.compiler.basis((*path, "penalties"), own) if own else basis
         pool = BonusPool((), spec.stacking, basis, penalties)
         owners = self.takers(path, id)
         for term in owners:

@@ -1,7 +1,7 @@
 """Compiling a rulebook's formulas into its terms, and collecting every error on the way."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -92,9 +92,7 @@ class TermCompiler:
             self.errors.append(RulebookError((), message))
             raise StopCompiling
 
-    def check_id(
-        self, path: KeyPath, id: str, allowed: set[str] | frozenset[str] = frozenset()
-    ) -> None:
+    def check_id(self, path: KeyPath, id: str, allowed: Container[str] = ()) -> None:
         if not re.fullmatch(r"[^\W\d_]\w*", id):
             raise RulebookError(
                 path, f"{quote(id)} cannot be an id. Use letters, digits and _, as in max_hp."
@@ -115,7 +113,7 @@ class TermCompiler:
 
     def code(self, path: KeyPath, text: str, names: Names, want: Type | None = None) -> Code:
         with self._pointing(path):
-            code = self._within_depth(names.compile(self._parse(text, names), want))
+            code = _compiled(self._parse(text, names), names, want)
         self.book.formulas.append((path, 0, code, names.rows))
         return code
 
@@ -130,13 +128,6 @@ class TermCompiler:
             yield
         except FormulaError as error:
             raise RulebookError(path, str(error), offset + error.column) from None
-
-    def _within_depth(self, code: Code) -> Code:
-        if code.depth > limits.CHAIN_DEPTH:
-            raise FormulaError(
-                f"It depends on a chain of formulas over {limits.CHAIN_DEPTH} deep. Shorten it.", 1
-            )
-        return code
 
     def later(self, term: Term, path: KeyPath, compile: Callable[[], None]) -> None:
         """Arrange to compile a term when it is first needed, which also detects loops."""
@@ -342,7 +333,7 @@ class TermCompiler:
         head, _, id = fold(text).partition(".")
         if head == "actions" and not names.is_id(head) and id in self.book.spec.actions:
             return Subject(id, self.book.spec.actions[id].label or label_from(id))
-        return self._within_depth(names.compile(self._parse(text, names)))
+        return _compiled(self._parse(text, names), names)
 
     def change(self, path: KeyPath, text: str, names: Names) -> Change:
         with self._pointing(path):
@@ -363,8 +354,8 @@ class TermCompiler:
                     "A list changes by += or -=, a number by those or =, and the rest by =.", 1
                 )
             with names.allowing_dice() if want == DICE else nullcontext():
-                code = self._within_depth(names.compile(node.value, want))
-            when = self._within_depth(names.compile(node.when, FLAG)) if node.when else None
+                code = _compiled(node.value, names, want)
+            when = _compiled(node.when, names, FLAG) if node.when else None
             rounds = self._rounds(node, reference.first, names)
         change = Change(one_line(text), reference, node.operator, code, when, rounds, rows)
         self.book.formulas.append((path, 0, change, names.rows))
@@ -379,7 +370,16 @@ class TermCompiler:
             raise FormulaError(
                 "Only a condition that is given lasts for rounds.", node.rounds.column
             )
-        return self._within_depth(names.compile(node.rounds, NUMBER))
+        return _compiled(node.rounds, names, NUMBER)
+
+
+def _compiled(node: tree.Node, names: Names, want: Type | None = None) -> Code:
+    code = names.compile(node, want)
+    if code.depth > limits.CHAIN_DEPTH:
+        raise FormulaError(
+            f"It depends on a chain of formulas over {limits.CHAIN_DEPTH} deep. Shorten it.", 1
+        )
+    return code
 
 
 def _reference(code: Code) -> Reference:

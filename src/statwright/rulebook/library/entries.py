@@ -24,12 +24,7 @@ from statwright.rulebook.model import (
 from statwright.rulebook.places import place_of
 from statwright.rulebook.syntax import schema
 from statwright.rulebook.syntax.toml_positions import KeyPath
-from statwright.rulebook.typed_values import (
-    as_stored,
-    read_number,
-    read_text,
-    read_typed,
-)
+from statwright.rulebook.typed_values import as_stored, read_number, read_text, read_typed
 from statwright.words import clean_name, clean_text, fold, fold_id, one_line, quote, suggest
 
 # An entry as a rulebook or a character file has it.

@@ -1,6 +1,5 @@
 """Changing the library in a rulebook's text. The rest stays as its author wrote it."""
 
-import tomllib
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -25,9 +24,9 @@ def with_entries(book: Rulebook, changes: EntryChanges) -> str:
         path[0] == "library" and len(path) < 3 and not is_header
         for path, is_header, _ in statements(text)
     ):
-        return without_section(text, "library") + sections(merged(entries_in(text), wanted))
+        return without_section(text, "library") + sections(_merged(_entries(book), wanted))
     kept = _without(text, lambda path: path[0] == "library" and path[1:3] in folded)
-    return kept + sections(merged({}, wanted))
+    return kept + sections(_merged({}, wanted))
 
 
 def as_shipped(game: Rulebook) -> str:
@@ -48,7 +47,7 @@ def as_written(book: Rulebook, changes: EntryChanges) -> EntryChanges:
     }
 
 
-def merged(
+def _merged(
     entries: Mapping[tuple[str, str], Written], changes: EntryChanges
 ) -> dict[tuple[str, str], Written]:
     """Return the entries with the changes made. Names match in any letter case."""
@@ -57,9 +56,9 @@ def merged(
     return {(id, name): each for (id, _), (name, each) in latest.items() if each is not None}
 
 
-def entries_in(text: str) -> dict[tuple[str, str], Written]:
-    """Return what a rulebook's text has under `[library]`, by list and name."""
-    lists = tomllib.loads(text, parse_float=str).get("library", {})
+def _entries(book: Rulebook) -> dict[tuple[str, str], Written]:
+    """Return what a rulebook has under `[library]`, by list and name."""
+    lists = book.spec.library
     return {(id, name): each for id, entries in lists.items() for name, each in entries.items()}
 
 
@@ -71,10 +70,7 @@ def split(book: Rulebook) -> tuple[str | None, dict[tuple[str, str], Written]]:
     """Return the text without `[library]`, and its entries. None is a game as it ships."""
     if not (book.text and book.spec.library):
         return book.text, {}
-    lists = book.spec.library.items()
-    entries: dict[tuple[str, str], Written]
-    entries = {(id, name): each for id, listed in lists for name, each in listed.items()}
-    return _unless_as_shipped(without_section(book.text, "library")), entries
+    return _unless_as_shipped(without_section(book.text, "library")), _entries(book)
 
 
 @cached_with_book(8)

@@ -7,6 +7,7 @@ from typing import Any
 from statwright.arithmetic import PLAIN_SIGNS
 from statwright.errors import Refusal
 from statwright.formula.code import DICE, FLAG, Type
+from statwright.formula.tokens import QUOTED
 from statwright.rulebook.compile.names import typed_formula
 from statwright.rulebook.library.entries import Written
 from statwright.rulebook.library.library_text import toml_key, toml_string
@@ -29,11 +30,11 @@ from statwright.rulebook.model import (
     TypedTerm,
 )
 from statwright.rulebook.places import place_of
-from statwright.rulebook.syntax.toml_positions import KeyPath, decoded, scan
+from statwright.rulebook.syntax.toml_positions import KeyPath, decoded, folded, scan
 from statwright.words import fold, quote
 
-# A word in any of the quotes that formulas allow, or a bare one after a dot.
-_WORD = re.compile(r"""'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”|\w+""")
+# A word in quotes, or a bare one after a dot.
+_WORD = re.compile(rf"{QUOTED}|\w+")
 _QUOTES = ("''", '""', "‘’", "“”")
 
 
@@ -275,7 +276,7 @@ class _Places:
 
 def _as_written(path: KeyPath, strings: Mapping[KeyPath, object]) -> KeyPath | None:
     """Return the path of a string in the text, which may be written in a short form."""
-    path = tuple(fold(key) if isinstance(key, str) else key for key in path)
+    path = folded(path)
     short = tuple(key for at, key in enumerate(path) if key != "value" or at < len(path) - 2)
     is_optional = path[-1] in ("formula", 0)
     forms = (path, short, *([path[:-1]] if is_optional else []))

@@ -1,14 +1,14 @@
 """What is wrong with a rulebook, and where in its text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from statwright import limits
 from statwright.errors import Refusal
 from statwright.rulebook.syntax.toml_positions import KeyPath as KeyPath
-from statwright.rulebook.syntax.toml_positions import scan
-from statwright.words import UNPRINTABLE, fold
+from statwright.rulebook.syntax.toml_positions import folded, scan
+from statwright.words import printable, quote, suggest
 
 # The place that a fault in a campaign's entry is given, since the entry has no line in a file.
 LIBRARY = "The library"
@@ -23,6 +23,12 @@ class RulebookError(Refusal):
         self.path, self.column = path, column
 
 
+def check_known(path: KeyPath, word: str, known: Collection[str], lead: str) -> None:
+    """Refuse a word that is not known, with a message that starts with `lead`."""
+    if word not in known:
+        raise RulebookError(path, f"{lead} {quote(word)}. {suggest(word, known)}")
+
+
 @dataclass(frozen=True)
 class Fault:
     """One thing wrong in a rulebook. `line` is None if it is in the extended game."""
@@ -35,8 +41,7 @@ class Fault:
 
     def __str__(self) -> str:
         place = f", line {self.line}, column {self.column}" if self.line else ""
-        text = f"{self.file}{place}: {self.id + ': ' if self.id else ''}{self.message}"
-        return UNPRINTABLE.sub("\ufffd", text)
+        return printable(f"{self.file}{place}: {self.id + ': ' if self.id else ''}{self.message}")
 
 
 class BrokenRulebook(Refusal):
@@ -55,7 +60,7 @@ def locate(file: str, text: str, errors: Sequence[RulebookError]) -> list[Fault]
     parents = {path[:n]: at for path, at in reversed(places.items()) for n in range(1, len(path))}
     faults: dict[object, Fault] = {}
     for error in errors[: limits.RULEBOOK_FAULTS]:
-        path = tuple(fold(key) if isinstance(key, str) else key for key in error.path)
+        path = folded(error.path)
         # A formula may be written short, in the place of the table that would hold it.
         known = next((path[:n] for n in range(len(path), 0, -1) if path[:n] in places), None)
         line = column = offset = None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from statwright.rulebook.syntax import schema
-from statwright.rulebook.syntax.faults import KeyPath, RulebookError
+from statwright.rulebook.syntax.faults import KeyPath, RulebookError, check_known
 from statwright.rulebook.syntax.short_forms import Part
 from statwright.words import quote, suggest
 
@@ -77,9 +77,8 @@ def _in_order(part: Any, keys: list[str], ids: list[str], dotted: str) -> Any:
         return part.model_copy(update=update) if isinstance(part, Part) else part | update
     if keys or not isinstance(part, dict):
         raise RulebookError(("order", dotted), f"There is no section {quote(dotted)} with ids.")
-    if unknown := [id for id in ids if id not in part]:
-        message = f"There is no {quote(unknown[0])}. {suggest(unknown[0], part)}"
-        raise RulebookError(("order", dotted), message)
+    for id in ids:
+        check_known(("order", dotted), id, part, "There is no")
     moved = iter(dict.fromkeys(ids))
     return {id: part[id] for id in (next(moved) if id in ids else id for id in part)}
 

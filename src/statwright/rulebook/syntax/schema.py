@@ -6,12 +6,7 @@ present is checked once they are merged.
 
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    StrictBool,
-    StrictInt,
-)
+from pydantic import Field, StrictBool, StrictInt
 
 from statwright import limits
 from statwright.rulebook.syntax.short_forms import (
@@ -27,7 +22,7 @@ from statwright.rulebook.syntax.short_forms import (
     OneOrMore,
     Part,
     short_for,
-    type_or_default,
+    short_for_typed,
 )
 from statwright.words import fold_id
 
@@ -114,10 +109,7 @@ class TypedSpec(Shown):
     )
 
 
-ShortEntry = Annotated[
-    TypedSpec,
-    BeforeValidator(type_or_default, json_schema_input_type=TypedSpec | str | float | bool),
-]
+ShortEntry = Annotated[TypedSpec, short_for_typed(TypedSpec)]
 
 
 class ValueSpec(Shown, Computed):
@@ -142,9 +134,7 @@ class RowValue(ValueSpec):
 
 
 ShortRowValue = Annotated[RowValue, short_for("formula", RowValue | str | float | bool)]
-ShortColumn = Annotated[
-    Column, BeforeValidator(type_or_default, json_schema_input_type=Column | str | float | bool)
-]
+ShortColumn = Annotated[Column, short_for_typed(Column)]
 # By name: its columns, and `grants`, `requires` and `help`.
 LibraryList = dict[LabelText, dict[str, Any]]
 
@@ -167,10 +157,7 @@ class StoredField(Lockable):
     since: StrictInt = _about("An older way to list this field in `gained`.", 1)
 
 
-ShortField = Annotated[
-    StoredField,
-    BeforeValidator(type_or_default, json_schema_input_type=StoredField | str | float | bool),
-]
+ShortField = Annotated[StoredField, short_for_typed(StoredField)]
 
 
 class ConditionsSpec(Sourced):

@@ -63,11 +63,15 @@ def short_for(key: str, spellings: Any) -> BeforeValidator:
     )
 
 
-def type_or_default(value: Any) -> Any:
-    """Read `gold = 0` as a default, and `home = "text"` as a type."""
-    if isinstance(value, dict | BaseModel):
-        return value
-    return {"type" if isinstance(value, str) and not is_number(value) else "default": value}
+def short_for_typed(part: type["Part"]) -> BeforeValidator:
+    """Return a validator that reads `gold = 0` as a default, and `home = "text"` as a type."""
+
+    def spelt_out(value: Any) -> Any:
+        if isinstance(value, dict | BaseModel):
+            return value
+        return {"type" if isinstance(value, str) and not is_number(value) else "default": value}
+
+    return BeforeValidator(spelt_out, json_schema_input_type=part | str | float | bool)
 
 
 T = TypeVar("T")

@@ -117,6 +117,11 @@ def statements(text: str) -> list[Statement]:
     return scan(text).statements
 
 
+def folded(path: KeyPath) -> KeyPath:
+    """Return a path as `TomlPositions` has it, in one letter case."""
+    return tuple(fold(key) if isinstance(key, str) else key for key in path)
+
+
 def decoded(token: str) -> str:
     """Return the text of a key or a string, without its quotes."""
     return str(tomllib.loads(f"k={token}")["k"]) if token[0] in "\"'" else token
