@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-FIRST, SECOND = FORMATS = [Path(__file__).with_name(f"format-{number}") for number in (1, 2)]
+FORMATS = [Path(__file__).with_name(f"format-{number}") for number in (1, 2, 3)]
+FIRST, SECOND, THIRD = FORMATS
 
 
 def records(path):

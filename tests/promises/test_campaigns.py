@@ -6,7 +6,7 @@ from contextlib import closing
 
 import httpx
 import pytest
-from promises.stored import FIRST, FORMATS, SECOND, holds, records
+from promises.stored import FIRST, FORMATS, SECOND, THIRD, holds, records
 
 from statwright.campaign import players
 from statwright.campaign.storage import backup
@@ -37,9 +37,9 @@ def store(folder, tmp_path):
 def asking(store):
     client = httpx.AsyncClient(transport=httpx.ASGITransport(create_app(Site(store, 0))))
 
-    def ask(token, path, method="GET"):
-        headers = {"Authorization": f"Bearer {token}"}
-        answer = asyncio.run(client.request(method, f"http://localhost{path}", headers=headers))
+    def ask(token, path, method="GET", body=None):
+        url, headers = f"http://localhost{path}", {"Authorization": f"Bearer {token}"}
+        answer = asyncio.run(client.request(method, url, headers=headers, json=body))
         assert answer.status_code == 200, answer.text
         return answer
 
@@ -78,6 +78,21 @@ def test_conditions_run_out_when_they_were_to(store, answers, fight):
         sheets = (ask(gm, f"{fight}/characters/{each['id']}").json() for each in order)
         held.append(" ".join(bonus["label"] for sheet in sheets for bonus in sheet["bonuses"]))
     assert held == ["Guard Dazed"] * 2 + ["Dazed"] * 3 + [""]
+
+
+@pytest.mark.parametrize("folder", [THIRD])
+def test_what_the_gm_had_set_up_is_still_waiting(store, answers, fight):
+    ask, gm, player = asking(store), answers[0]["token"], answers[-1]["token"]
+    pages = fight.replace("/api/v1/campaigns", "/c")
+    table = ask(player, f"{pages}/table").text
+    assert "Roll Wits" in table and "Torches" in table and "Ambush" not in table
+    with store.reading() as db:
+        (request,) = db.execute("SELECT roll_request ->> 'id' FROM campaigns").fetchone()
+    ask(player, f"{pages}/roll-request/roll", "POST", {"id": request})
+    assert "Ada: Notice" in [entry["title"] for entry in ask(gm, f"{fight}/log").json()]
+    ask(gm, f"{pages}/prepared/start", "POST", {"name": "Ambush"})
+    order = ask(gm, f"{fight}/encounter").json()["order"]
+    assert {each["name"] for each in order} == {"Ada", "Eel 1", "Eel 2"}
 
 
 @each_format

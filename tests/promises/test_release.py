@@ -1,10 +1,10 @@
 """What release 28c6c8f stored gives the answers that it gave then, through undo and redo too.
 
-That release made every file in the folder, so never edit them.
+That release made every file in its folder, so never edit them. Format 3 has a recording too.
 
 A campaign's recording begins with its id, tokens and answers by address, where `player` is the
-encounter as a player sees it. Each later line has an address to `post` to, and the answers that
-this changed. Its `note` is for the reader, and is not compared.
+encounter as a player sees it. Each later line has an address to `post` to, any `body`, and the
+answers that this changed. Its `note` is for the reader, and is not compared.
 """
 
 import asyncio
@@ -15,7 +15,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from promises.stored import records
+from promises.stored import THIRD, records
 
 import statwright
 from statwright.campaign.storage.store import Store
@@ -25,7 +25,12 @@ from statwright.web.site import Site
 
 FOLDER = Path(__file__).with_name("release-28c6c8f")
 SHEETS = records(FOLDER / "sheets.jsonl")
-RECORDINGS = ["talislanta-undo", "talislanta-turns", "skyhaulers-undo", "skyhaulers-turns"]
+# Each recording, with the backup that it begins from.
+BACKUPS = {THIRD / "wardens.jsonl": "backup.statwright"} | {
+    FOLDER / f"{game}-{part}.jsonl": f"{game}.statwright"
+    for game in ("talislanta", "skyhaulers")
+    for part in ("undo", "turns")
+}
 
 
 def without_new_keys(now, then):
@@ -51,13 +56,14 @@ def assert_same(now, then, where):
 
 
 @pytest.fixture
-def ask(tmp_path):
-    with closing(Store(shutil.copyfile(FOLDER / "store.statwright", tmp_path / "store"))) as store:
+def ask(recording, tmp_path):
+    copy = shutil.copyfile(recording.with_name("store.statwright"), tmp_path / "store")
+    with closing(Store(copy)) as store:
         client = httpx.AsyncClient(transport=httpx.ASGITransport(create_app(Site(store, 0))))
 
-        def ask(token, path, method="GET", content=None):
+        def ask(token, path, method="GET", **body):
             url, headers = f"http://localhost{path}", {"Authorization": f"Bearer {token}"}
-            answer = asyncio.run(client.request(method, url, headers=headers, content=content))
+            answer = asyncio.run(client.request(method, url, headers=headers, **body))
             assert answer.is_success, f"{method} {path}: {answer.text}"
             return answer
 
@@ -69,7 +75,8 @@ def replay(ask, start, steps):
     api, expected = f"/api/v1/campaigns/{start['campaign']}", {}
     for line, step in enumerate([start, *steps], 1):
         if "post" in step:
-            ask(start["gm"], step["post"].format(campaign=start["campaign"]), "POST")
+            address = step["post"].format(campaign=start["campaign"])
+            ask(start["gm"], address, "POST", json=step.get("body"))
         expected |= step["answers"]
         for path, then in expected.items():
             where = f"{path} at line {line} {step.get('note', '')}"
@@ -80,17 +87,19 @@ def replay(ask, start, steps):
 
 
 # Only a store holds the builder's undo history. A backup does not.
-@pytest.mark.parametrize("recording", [*RECORDINGS, "skyhaulers-draft"])
+@pytest.mark.parametrize(
+    "recording", [*BACKUPS, FOLDER / "skyhaulers-draft.jsonl"], ids=lambda path: path.stem
+)
 def test_a_store_answers_as_it_did_after_each_step(ask, recording):
-    start, *steps = records(FOLDER / f"{recording}.jsonl")
+    start, *steps = records(recording)
     replay(ask, start, steps)
 
 
-@pytest.mark.parametrize("recording", RECORDINGS)
+@pytest.mark.parametrize("recording", BACKUPS, ids=lambda path: path.stem)
 def test_a_restored_backup_answers_as_it_did_after_each_step(ask, recording):
-    start, *steps = records(FOLDER / f"{recording}.jsonl")
-    backup = FOLDER / f"{recording.partition('-')[0]}.statwright"
-    page = ask(start["gm"], "/restore", "POST", backup.read_bytes()).json()["go"]
+    start, *steps = records(recording)
+    backup = recording.with_name(BACKUPS[recording])
+    page = ask(start["gm"], "/restore", "POST", content=backup.read_bytes()).json()["go"]
     # The players of a restored campaign have new tokens.
     replay(ask, start | {"campaign": page.rpartition("/")[2], "player": None}, steps)
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from promises.stored import FIRST, FORMATS, SECOND, holds, records
+from promises.stored import FIRST, FORMATS, SECOND, THIRD, holds, records
 
 import statwright
 from statwright.cli.main import run
@@ -26,7 +26,7 @@ def test_a_character_opens_whole(folder, then, tmp_path, capsys):
         now = json.loads(capsys.readouterr().out)
         now |= {"file": then["file"], "problems": [found["id"] for found in now["problems"]]}
         assert holds(now, then)
-    for key in ("creation", "rulebook", "library", "progress"):
+    for key in ("creation", "rulebook", "library", "progress", "stat_block"):
         assert holds(*(json.loads(each.read_bytes()).get(key) for each in (saved, path)))
 
 
@@ -45,6 +45,12 @@ def test_house_rules_still_change_the_game():
     brute = statwright.load(FIRST / "house.json")
     (hit,) = brute.do("attack", targets=brute, dice=[20]).targets
     assert (hit["hp"], hit["scars"], hit["menace"]) == (20, 3, 3)
+
+
+def test_house_rules_still_reorder_the_sheet_and_use_the_games_action():
+    witch = statwright.load(THIRD / "house.json")
+    assert [id for id in witch.values if id in ("int", "str")] == ["str", "int"]
+    assert witch.do("shove", {"stat": "mr"}, dice=[10]).values["total"] == 10 + 3 - 2
 
 
 @pytest.mark.parametrize("table", [FIRST / "talislanta.csv", FIRST / "yaugs.xlsx"])
