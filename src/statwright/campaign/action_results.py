@@ -32,7 +32,7 @@ def log_result(
         _log_resolution(new, resolution, members[0], members[index + 1] if members[1:] else None)
     real = ["With real dice."] if real_dice and has_rolls(result) else []
     for text in (*_inputs(result), *real, *map(FOR_READERS, result.notes)):
-        new.say(LogLine(text=text, detail=True), *members)
+        new.note(text, *members)
 
 
 def save_result(
@@ -76,7 +76,7 @@ def _log_resolution(
         line = LogLine(text=cause, detail=True)
         new.say(line, *involved, otherwise=line if is_own else None)
     for detail in report.details:
-        new.say(LogLine(text=detail, detail=True), *involved)
+        new.note(detail, *involved)
 
 
 def _highlights(

@@ -99,7 +99,7 @@ def do(
     title = f"{members[0].title}: {result.action.label}{', amended' if amends else ''}"
     # An action aimed only at hidden NPCs would give them away.
     unseen = bool(targets) and all(member.visibility == "hidden" for member in members[1:])
-    player = table.player.id if table.player else None
+    player = table.player_id
     if amends:
         secret = amends.is_secret_for(None)
         player = amends.player if amends.secret else player
@@ -227,7 +227,7 @@ def roll(
     large = Highlights(result=show(rolled.total), faces=rolled.each_die[:FACES_SHOWN])
     new.say(LogLine(text=f"{rolled.working} =", result=large.result, highlights=large))
     for text in (*(["With real dice."] if dice else []), *rolled.notes):
-        new.say(LogLine(text=text, detail=True))
+        new.note(text)
     return table.write(new, secret=secret), rolled
 
 

@@ -36,6 +36,7 @@ class CampaignReader:
         if row is None or (player and player.campaign != campaign):
             raise NotFound("There is no such campaign. Open your link again.")
         self.db, self.player, self.is_gm = db, player, player is None
+        self.player_id = player.id if player else None
         self.campaign = Campaign.read({**row, "library": stored_library.read(db, campaign)})
         self.log = Log(db, campaign, player)
         self._visible = "" if self.is_gm else " AND visibility != 'hidden'"
@@ -136,7 +137,7 @@ class CampaignReader:
 
     def _as_shown(self, member: Member, left_out: set[str]) -> Character:
         """Return a character without some bonuses, and with the campaign's setting for marks."""
-        character = _without(self.stored_character(member), left_out)
+        character = without_bonuses(self.stored_character(member), left_out)
         return character if self.campaign.show_marks else replace(character, show_marks=False)
 
     def untimed_document(self, member: Member) -> str:
@@ -181,14 +182,14 @@ class CampaignReader:
         (count,) = self.db.execute(
             "SELECT count(*) FROM characters"
             " WHERE campaign = ?1 AND id != ?3 AND (?2 IS NULL AND NOT withdrawn OR player = ?2)",
-            (self.campaign.id, self.player and self.player.id, STASH),
+            (self.campaign.id, self.player_id, STASH),
         ).fetchone()
         if count + more > most:
             fix = "Ask the GM to take some back." if self.player else "Begin another campaign."
             raise PastLimit(f"That is past the limit of {most:,} characters. {fix}")
 
 
-def _without(character: Character, labels: set[str]) -> Character:
+def without_bonuses(character: Character, labels: set[str]) -> Character:
     """Return the character without the bonuses that have these folded labels."""
     if not labels:
         return character

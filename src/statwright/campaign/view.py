@@ -13,14 +13,7 @@ from statwright.campaign.history.new_entry import NewEntry
 from statwright.campaign.reader import CampaignReader
 from statwright.campaign.storage import documents, stored_library
 from statwright.campaign.storage.documents import Parts, PrivateCopy
-from statwright.campaign.storage.records import (
-    STASH,
-    Member,
-    Player,
-    Visibility,
-    insert,
-    update,
-)
+from statwright.campaign.storage.records import STASH, Member, Player, Visibility, insert, update
 from statwright.campaign.storage.store import new_id
 from statwright.engine.character import Character
 from statwright.engine.sheet.sheet import Sheet
@@ -97,9 +90,7 @@ class CampaignView(CampaignReader):
         old, new = documents.parts_of(before), documents.parts_of(character)
         if json.dumps(old) == json.dumps(new):
             return member
-        unseen = member.visibility == "seen" and _name_and_status(before) == _name_and_status(
-            character
-        )
+        unseen = member.visibility == "seen" and _in_sight(before) == _in_sight(character)
         self.put(member, character, documents.write(character), old, new, unseen=unseen)
         return member.model_copy(update=_list_columns(character))
 
@@ -182,7 +173,7 @@ class CampaignView(CampaignReader):
 
         `player` is whose secret it is, where the GM writes it.
         """
-        player = self.player.id if self.player else player
+        player = self.player_id or player
         undoable = undoable and not new.story.creation
         entry = LogRecord.model_construct(
             id=new_id(),
@@ -211,6 +202,7 @@ def _list_columns(character: Character) -> dict[str, Any]:
     return {"name": character.name, "npc": character.npc, "draft": character.draft}
 
 
-def _name_and_status(character: Character) -> tuple[str, object]:
+def _in_sight(character: Character) -> tuple[str, object]:
+    """Return all that players get of a character whose sheet is not shown."""
     status = character.book.role(character.book.roles.status)
     return character.name, status and Sheet(character).value(status)

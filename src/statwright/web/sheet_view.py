@@ -15,13 +15,7 @@ from statwright.engine.sheet import layout
 from statwright.engine.sheet.layout import Cell, RowsTable, Section
 from statwright.engine.sheet.sheet import Sheet
 from statwright.rulebook.dependencies import terms_read
-from statwright.rulebook.model import (
-    Action,
-    FieldTerm,
-    LibraryEntry,
-    Rows,
-    Term,
-)
+from statwright.rulebook.model import Action, FieldTerm, LibraryEntry, Rows, Term
 from statwright.rulebook.places import Slot
 from statwright.web import play_view
 from statwright.web.forms.fields import Field, stored_field

@@ -1,6 +1,7 @@
 """A one-line summary of a character, limited to what the user may see."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from statwright.campaign.storage.records import Member
 from statwright.campaign.view import CampaignView
@@ -13,22 +14,25 @@ from statwright.rulebook.places import Slot
 from statwright.words import fold
 
 
+class BonusSummary(NamedTuple):
+    # As it is shown, such as `Frightened 2`.
+    title: str
+    # Good, bad, mixed or neutral.
+    tone: str
+    # None for one that stays.
+    rounds: int | None
+    # When it counts down. Only the GM gets this, as it may name a hidden NPC.
+    ending: str
+
+
 @dataclass(frozen=True)
 class Summary:
     member: Member
     health: Cell | None = None
     # Left empty while the character is up.
     status: str = ""
-    # The rounds left of each bonus, or None for one that stays.
-    bonuses: dict[str, int | None] = field(default_factory=dict)
-    # When each timed bonus counts down. Only the GM gets this, as it may name a hidden NPC.
-    endings: dict[str, str] = field(default_factory=dict)
-    # The labels of the bonuses that have no amounts of their own.
-    conditions: tuple[str, ...] = ()
-    # By label, each bonus as it is shown, such as `Frightened 2`.
-    titles: dict[str, str] = field(default_factory=dict)
-    # By label: good, bad, mixed or neutral.
-    tones: dict[str, str] = field(default_factory=dict)
+    # By label.
+    bonuses: dict[str, BonusSummary] = field(default_factory=dict)
     unreadable: bool = False
 
 
@@ -60,17 +64,13 @@ def summarize_sheet(table: CampaignView, member: Member, sheet: Sheet) -> Summar
     if not table.may_read(member):
         return Summary(member, status=word)
     timers = {fold(timer.label): timer for timer in table.timers(member)}
-    timed = {bonus.name: timers.get(fold(bonus.name)) for bonus in sheet.character.bonuses}
-    return Summary(
-        member,
-        cell(sheet, Slot(health)) if health else None,
-        word,
-        {label: timer.rounds if timer else None for label, timer in timed.items()},
-        {label: _ending(table, timer) for label, timer in timed.items() if timer and table.is_gm},
-        tuple(bonus.name for bonus in sheet.character.bonuses if not bonus.amounts),
-        {label: condition_title(sheet, label) for label in timed},
-        {label: bonus_tone(sheet, label) for label in timed},
-    )
+    bonuses = {}
+    for label in (bonus.name for bonus in sheet.character.bonuses):
+        timer = timers.get(fold(label))
+        ending = _ending(table, timer) if timer and table.is_gm else ""
+        title, tone = condition_title(sheet, label), bonus_tone(sheet, label)
+        bonuses[label] = BonusSummary(title, tone, timer.rounds if timer else None, ending)
+    return Summary(member, cell(sheet, Slot(health)) if health else None, word, bonuses)
 
 
 def _ending(table: CampaignView, timer: Timer) -> str:

@@ -2,7 +2,6 @@
 
 from statwright import limits
 from statwright.arithmetic import bounded
-from statwright.campaign.history.log import LogLine
 from statwright.campaign.history.new_entry import NewEntry
 from statwright.campaign.storage.records import Counter
 from statwright.campaign.view import CampaignView
@@ -64,5 +63,5 @@ def _put(table: CampaignView, new: Counter, title: str, *, hidden: bool) -> None
         raise Refusal(f"{new.name} cannot be {new.value}. It is {span}.")
     table.amend(counters=table.campaign.counters | {fold(new.name): new})
     entry, top = NewEntry(title, gm_only=hidden), f" of {new.top}" if new.top else ""
-    entry.say(LogLine(text=f"{new.name}:", result=f"{new.value}{top}", detail=True))
+    entry.note(f"{new.name}:", result=f"{new.value}{top}")
     table.write(entry)

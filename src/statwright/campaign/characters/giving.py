@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from statwright.arithmetic import Number, show
 from statwright.campaign.characters import permissions, sheets
-from statwright.campaign.history.log import LogLine, LogRecord
+from statwright.campaign.history.log import LogRecord
 from statwright.campaign.history.new_entry import NewEntry
 from statwright.campaign.storage import documents
 from statwright.campaign.storage.records import STASH, Forbidden, Member, NotFound, insert
@@ -148,12 +148,9 @@ def _save(
         if broken := new_violations(old, new):
             raise Refusal(f"{member.title}: ", BrokenRules(broken))
         for term, _, rows, row in gifts:
-            is_held = rows is None or after.row(rows, row)
-            if (
-                term
-                and is_held
-                and (fault := newly_out_of_range(old, new, Slot(term, row or None)))
-            ):
+            if term is None or (rows and not after.row(rows, row)):
+                continue
+            if fault := newly_out_of_range(old, new, Slot(term, row or None)):
                 raise Refusal(f"{member.title}: ", fault)
     table.save(member, after)
     entry.changed(member, before, after)
@@ -168,8 +165,7 @@ def _save_stash(table: CampaignView, entry: NewEntry, before: Character, after: 
     for id, gift in (old | new).items():
         was, now = (each[id].amount if id in each else 0 for each in (old, new))
         if was != now:
-            text = f"The stash: {gift.label} {show(was)} →"
-            entry.effect(LogLine(text=text, result=show(now), detail=True), THE_STASH)
+            entry.effect(f"The stash: {gift.label} {show(was)} →", THE_STASH, result=show(now))
 
 
 def _edited(character: Character, given: Given, remove: Iterable[str] = ()) -> Character:

@@ -1,13 +1,11 @@
 """A character's gains and spends of experience and money, read from the log."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 from statwright import limits
 from statwright.arithmetic import Number, bounded
 from statwright.campaign.history.log import LogRecord
-from statwright.campaign.storage.records import NotFound
 from statwright.campaign.view import CampaignView
 from statwright.engine.edit import transfer
 from statwright.engine.sheet.sheet import Sheet
@@ -36,11 +34,12 @@ def lines(table: CampaignView, id: str) -> list[LedgerLine]:
         for term in terms(table.book)
     }
     found = []
-    for entry in _entries(table, id, [f'"fields.{term.id}"' for term in starts]):
+    parts = [f'"fields.{term.id}"' for term in starts]
+    for entry in table.log.changes_to(parts, id, limits.LOG_LOOK_BACK):
         story = entry.shown_to(table.player)
-        if story is None or any(change.is_to_rules for change in entry.changes or []):
+        if story is None or entry.changes_rules:
             continue
-        said = [f"{line.text} {line.result}".strip() for line in story.lines if line.about == id]
+        said = [str(line) for line in story.lines if line.about == id]
         is_authors = table.player is None or entry.player == table.player.id
         for term, start in starts.items():
             others = [text for text in said if f": {term.label} " not in text]
@@ -49,20 +48,6 @@ def lines(table: CampaignView, id: str) -> list[LedgerLine]:
                 line = LedgerLine(entry.time, term.label, amount, ends[1], story.title, others)
                 found += [line] if amount else []
     return found
-
-
-def _entries(table: CampaignView, id: str, keys: list[str]) -> Iterator[LogRecord]:
-    changing = " OR ".join(["0", *["instr(changes, ?)"] * len(keys)])
-    rows = table.db.execute(
-        "SELECT id FROM log WHERE campaign = ? AND changes IS NOT NULL AND NOT undone"
-        f" AND instr(changes, ?) AND ({changing}) ORDER BY number DESC LIMIT ?",
-        (table.campaign.id, id, *keys, limits.LOG_LOOK_BACK),
-    )
-    for (entry,) in rows.fetchall():
-        try:
-            yield table.log.entry(entry)
-        except NotFound:
-            continue
 
 
 def _ends(entry: LogRecord, id: str, term: Term, start: Number) -> list[Number]:

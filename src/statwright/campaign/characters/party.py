@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from statwright.arithmetic import Number
 from statwright.campaign.characters import creation_policy, sheets
 from statwright.campaign.encounter import timers
-from statwright.campaign.history.log import LogLine, LogRecord
+from statwright.campaign.history.log import LogRecord
 from statwright.campaign.history.new_entry import NewEntry
 from statwright.campaign.storage.records import Member
 from statwright.campaign.view import CampaignView
@@ -128,7 +128,7 @@ def _change(
             after = change(before)
         except Refusal as refusal:
             refusals.append(refusal)
-            entry.say(LogLine(text=f"{member.title}: {FOR_READERS(refusal)}", detail=True), member)
+            entry.note(f"{member.title}: {FOR_READERS(refusal)}", member)
         else:
             changed.append(table.save(member, after))
             entry.changed(member, before, after)

@@ -15,21 +15,16 @@ from statwright.dice.sources import Source
 from statwright.engine.character import Character
 from statwright.engine.creation import creation
 from statwright.engine.edit.assignments import Given, assignments
-from statwright.errors import PastLimit, Refusal
+from statwright.errors import Refusal
 from statwright.prep.npcs import npcs
 
 _NAMED = 30
 _SHOWN = {"hidden": "is hidden", "seen": "is in sight", "open": "has its sheet shown"}
 
 
-def _as_played_here(table: CampaignView, character: Character) -> Character:
-    return creation.adopt(replace(character, options=table.campaign.options), table.book)
-
-
 def seat(table: CampaignView, character: Character, *, hidden: bool = False) -> Member:
     """Add a character, owned by the player who adds it. An NPC starts hidden."""
-    player = table.player.id if table.player else None
-    return table.add(character, player, "hidden" if hidden or character.npc else "open")
+    return table.add(character, table.player_id, "hidden" if hidden or character.npc else "open")
 
 
 def bring_in(
@@ -39,7 +34,7 @@ def bring_in(
     table.check_room(len(characters))
     members = []
     for character in characters:
-        adopted = _as_played_here(table, character)
+        adopted = creation.adopt(replace(character, options=table.campaign.options), table.book)
         permissions.check_upload(table, adopted)
         members.append(seat(table, adopted, hidden=hidden))
     announce(table, members, how)
@@ -65,8 +60,7 @@ def add_copies(
 ) -> list[Member]:
     """Add so many new NPCs from each template, for an encounter."""
     table.check_gm()
-    if sum(map(abs, counts.values())) > limits.COMBATANTS:
-        raise PastLimit(f"An encounter has at most {limits.COMBATANTS} combatants. Choose fewer.")
+    tracker.check_size(sum(map(abs, counts.values())))
     members: list[Member] = []
     for template, count in filter(lambda each: each[1], counts.items()):
         table.check_room(count)
@@ -91,7 +85,7 @@ def announce(table: CampaignView, members: Sequence[Member], how: str) -> None:
         line = LogLine(text=member.title)
         entry.say(line, member, otherwise=line)
     if len(members) > _NAMED:
-        entry.story.lines.append(LogLine(text=f"and {len(members) - _NAMED:,} more"))
+        entry.tell_gm(f"and {len(members) - _NAMED:,} more", detail=False)
     table.write(entry)
 
 
@@ -142,5 +136,5 @@ def _place(table: CampaignView, member: Member, said: str, **columns: str | None
     notes = numbering.close_gaps(table, [member]) if is_revealed else []
     member = table.place(table.member(member.id), **columns)
     entry = NewEntry(f"{member.title} {said}", member)
-    entry.story.lines += [LogLine(text=note, detail=True) for note in notes]
+    entry.tell_gm(*notes)
     table.write(entry)

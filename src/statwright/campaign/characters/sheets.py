@@ -7,7 +7,6 @@ from statwright.arithmetic import show
 from statwright.campaign.characters import permissions, roster
 from statwright.campaign.encounter import timers
 from statwright.campaign.history import draft_history
-from statwright.campaign.history.log import LogLine
 from statwright.campaign.history.new_entry import NewEntry
 from statwright.campaign.storage.records import Forbidden, Member
 from statwright.campaign.view import CampaignView
@@ -59,7 +58,7 @@ def begin(
     _log_rolls(entry, member, made.character)
     remarks = (FOR_READERS(each.message) for each in made.remarks)
     for text in (*(["With real dice."] if dice else []), *remarks):
-        entry.say(LogLine(text=text, detail=True), member)
+        entry.note(text, member)
     table.write(entry)
     return member
 
@@ -69,15 +68,12 @@ def _log_rolls(
 ) -> None:
     book = character.book
     for id, origin in character.creation.items():
-        if (
-            origin.get("rolled")
-            and id not in logged
-            and (id in book.attributes or id in book.named)
-        ):
+        is_known = id in book.attributes or id in book.named
+        if origin.get("rolled") and is_known and id not in logged:
             entry.rolled([])
             label, value = find_slot(character, id).term.label, str(origin["value"])
             text = f"{label}: {origin['working'].removesuffix(f' = {value}')} →"
-            entry.say(LogLine(text=text, result=value, detail=True), member)
+            entry.note(text, member, result=value)
 
 
 def check_no_spare_dice(source: Source) -> None:
@@ -140,9 +136,9 @@ def rewrite(
         if after.overrides == before.overrides:
             return
     title = with_reason(f"{member.title} is edited", reason)
-    entry = NewEntry(title, member, gm_only=member.visibility != "open")
+    entry = NewEntry.about_sheet(title, member)
     if after.name != before.name:
-        entry.say(LogLine(text=f"It was called {before.title}.", detail=True), member)
+        entry.note(f"It was called {before.title}.", member)
     entry.changed(member, before, after)
     _log_overrides(entry, member, before, after)
     table.write(entry)
@@ -157,8 +153,7 @@ def _what_changed(before: Character, after: Character) -> str:
 def _log_overrides(entry: NewEntry, member: Member, before: Character, after: Character) -> None:
     for waived in after.overrides:
         if waived not in before.overrides:
-            text = f"The GM's override: {waived['message']}"
-            entry.say(LogLine(text=text, detail=True), member)
+            entry.note(f"The GM's override: {waived['message']}", member)
 
 
 def finish(table: CampaignView, id: str, *, override: bool = False) -> tuple[Problem, ...]:
@@ -173,7 +168,7 @@ def finish(table: CampaignView, id: str, *, override: bool = False) -> tuple[Pro
     entry = NewEntry(f"{member.title} is ready to play", table.save(member, after), creation=True)
     _log_rolls(entry, member, after, before.creation)
     for warning in warnings:
-        entry.say(LogLine(text=FOR_READERS(warning.message), detail=True), member)
+        entry.note(FOR_READERS(warning.message), member)
     _log_overrides(entry, member, before, after)
     table.write(entry)
     return warnings
@@ -216,10 +211,10 @@ def add_bonus(
     permissions.check_edit(table, table.character(member), after)
     table.save(member, after)
     title = f"{member.title}: {condition_title(Sheet(after), bonus.name)}"
-    entry = NewEntry(title, member, gm_only=member.visibility != "open")
+    entry = NewEntry.about_sheet(title, member)
     for changed, amount in bonus.amounts.items():
         text = find_slot(after, changed).term.label
-        entry.say(LogLine(text=text, result=show(amount, signed=True), detail=True), member)
+        entry.note(text, member, result=show(amount, signed=True))
     timers.time_bonus(table, member, bonus.name, rounds, until, entry)
     table.write(entry)
 
@@ -228,5 +223,4 @@ def remove_bonus(table: CampaignView, id: str, label: str) -> None:
     member = editable(table, id)
     table.save(member, editing.remove_bonus(table.character(member), label))
     timers.stop_timer(table, member, label)
-    title = f"{member.title}: {label} is removed"
-    table.write(NewEntry(title, member, gm_only=member.visibility != "open"))
+    table.write(NewEntry.about_sheet(f"{member.title}: {label} is removed", member))

@@ -56,10 +56,9 @@ def time_bonus(
     else:
         return stop_timer(table, member, label)
     if was_held and encounter.would_shorten(timer):
-        text = f"{member.title} had it for longer already."
-        return entry.say(LogLine(text=text, detail=True), member)
+        return entry.note(f"{member.title} had it for longer already.", member)
     if rounds:
-        entry.say(LogLine(text="Rounds:", result=str(rounds), detail=True), member)
+        entry.note("Rounds:", member, result=str(rounds))
     if until and whose:
         line = LogLine(text=f"Ends at the {until.at} of {whose.title}'s turn", detail=True)
         entry.say(line, member, whose, otherwise=line)
@@ -79,8 +78,7 @@ def time_given(
     if was_held and encounter.would_shorten(timer):
         return
     table.amend(encounter=encounter.timed(timer))
-    text = f"{member.title}: rounds of {timed.label}"
-    entry.effect(LogLine(text=text, result=str(timed.rounds), detail=True), member)
+    entry.effect(f"{member.title}: rounds of {timed.label}", member, result=str(timed.rounds))
 
 
 def stop_timer(table: CampaignView, member: Member, label: str) -> None:
@@ -97,4 +95,4 @@ def end_bonuses(table: CampaignView, timers: Iterable[Timer], entry: NewEntry) -
         # The bonus went with a replaced sheet, or the sheet is unreadable. The fight goes on.
         with suppress(Refusal):
             table.save(member, remove_bonus(table.character(member), timer.label))
-            entry.effect(LogLine(text=runs_out(member, timer), detail=True), member)
+            entry.effect(runs_out(member, timer), member)

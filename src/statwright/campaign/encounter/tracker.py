@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 from statwright import limits
 from statwright.arithmetic import Number, show
@@ -12,6 +13,7 @@ from statwright.campaign.encounter.encounter import Encounter, LastSeen
 from statwright.campaign.encounter.timers import end_bonuses, runs_out
 from statwright.campaign.history.log import LogLine
 from statwright.campaign.history.new_entry import NewEntry
+from statwright.campaign.reader import without_bonuses
 from statwright.campaign.storage.records import Member
 from statwright.campaign.view import CampaignView
 from statwright.engine.actions import action
@@ -24,6 +26,11 @@ from statwright.engine.sheet.sheet import Sheet
 from statwright.errors import PastLimit, Refusal
 from statwright.messages import FOR_READERS
 from statwright.words import fold
+
+_OPTIONS = {
+    "skip_down": "Skip those who are down:",
+    "initiative_each_round": "New initiative each round:",
+}
 
 # The order
 
@@ -38,13 +45,12 @@ def join(table: CampaignView, ids: Sequence[str], gm_notes: Sequence[str] = ()) 
     before = table.campaign.encounter
     if not ids:
         raise Refusal("Nobody is chosen. Choose who joins the encounter.")
-    if len({*before.ids, *ids}) > limits.COMBATANTS:
-        raise PastLimit(f"An encounter has at most {limits.COMBATANTS} combatants. Choose fewer.")
+    check_size(len({*before.ids, *ids}))
     members = [table.member(id) for id in dict.fromkeys(ids)]
     for member in members:
         member.check_in_play()
     entry = NewEntry("Initiative", gm_only=all(m.visibility == "hidden" for m in members))
-    entry.story.lines += [LogLine(text=note, detail=True) for note in gm_notes]
+    entry.tell_gm(*gm_notes)
     is_everyone = before.turn and set(before.ids) <= set(ids)
     ends_round = is_everyone and is_last_turn(table)
     if ends_round:
@@ -60,6 +66,11 @@ def join(table: CampaignView, ids: Sequence[str], gm_notes: Sequence[str] = ()) 
     else:
         table.amend(encounter=reduce(Encounter.placed, combatants, before))
     table.write(entry)
+
+
+def check_size(combatants: int) -> None:
+    if combatants > limits.COMBATANTS:
+        raise PastLimit(f"An encounter has at most {limits.COMBATANTS} combatants. Choose fewer.")
 
 
 def _take_initiative(table: CampaignView, member: Member, entry: NewEntry) -> Number | None:
@@ -88,7 +99,7 @@ def set_initiative(table: CampaignView, id: str, initiative: Number) -> None:
     member = table.combatant(id)
     table.amend(encounter=table.campaign.encounter.placed(Combatant(id, initiative)))
     title = f"{member.title} has initiative {show(initiative)}"
-    table.write(NewEntry(title, member, gm_only=member.visibility != "open"))
+    table.write(NewEntry.about_sheet(title, member))
 
 
 def move(table: CampaignView, id: str, places: int) -> None:
@@ -122,27 +133,16 @@ def take_out(table: CampaignView, id: str, entry: NewEntry) -> None:
 # Turns
 
 
-def set_options(
-    table: CampaignView, *, skip_down: bool | None = None, initiative_each_round: bool | None = None
-) -> None:
-    """Change how turns pass, in this fight and later ones. None leaves an option as it is."""
+def set_options(table: CampaignView, **options: Any) -> None:
+    """Set any of `_OPTIONS`, for this fight and later ones. None leaves an option as it is."""
     table.check_gm()
-    before = after = table.campaign.encounter
-    entry = NewEntry("How turns pass", gm_only=True)
-    if skip_down not in (None, before.skip_down):
-        after = replace(after, skip_down=bool(skip_down))
-        entry.say(LogLine(text="Skip those who are down:", result=_yes(skip_down), detail=True))
-    if initiative_each_round not in (None, before.initiative_each_round):
-        after = replace(after, initiative_each_round=bool(initiative_each_round))
-        answer = _yes(initiative_each_round)
-        entry.say(LogLine(text="New initiative each round:", result=answer, detail=True))
-    if after != before:
-        table.amend(encounter=after)
+    before, entry = table.campaign.encounter, NewEntry("How turns pass", gm_only=True)
+    changed = {key: on for key, on in options.items() if on not in (None, getattr(before, key))}
+    for key, on in changed.items():
+        entry.note(_OPTIONS[key], result="yes" if on else "no")
+    if changed:
+        table.amend(encounter=replace(before, **changed))
         table.write(entry)
-
-
-def _yes(flag: bool | None) -> str:
-    return "yes" if flag else "no"
 
 
 def next_turn(table: CampaignView) -> None:
@@ -217,7 +217,7 @@ def _act(table: CampaignView, now: Encounter, edge: Edge, entry: NewEntry) -> En
     except BrokenRules:
         return now
     except Refusal as failure:
-        entry.story.lines.append(LogLine(text=f"{title} failed. {FOR_READERS(failure)}"))
+        entry.tell_gm(f"{title} failed. {FOR_READERS(failure)}", detail=False)
         return now
     # A roll may have no dice, as the sum of no poisons has none.
     if not (result.changes or result.timed or any(result.faces.values())):
@@ -234,9 +234,7 @@ def _act(table: CampaignView, now: Encounter, edge: Edge, entry: NewEntry) -> En
 def _character(table: CampaignView, now: Encounter, member: Member) -> Character:
     """Return a character without the bonuses that have run out by a turn not yet stored."""
     ended = {fold(t.label) for t in now.timers if t.character == member.id and not t.rounds}
-    character = table.character(member)
-    kept = [bonus for bonus in character.bonuses if fold(bonus.name) not in ended]
-    return character.with_bonuses(kept) if ended else character
+    return without_bonuses(table.character(member), ended)
 
 
 def _is_skipped(table: CampaignView, now: Encounter, id: str) -> bool:
@@ -268,7 +266,7 @@ def _store_turn(table: CampaignView, after: Encounter, entry: NewEntry) -> None:
                 ended.remove(timer)
                 if timer not in before.timers:
                     text = f"{runs_out(member, timer)}. Players see that on the next turn in sight"
-                    entry.story.lines.append(LogLine(text=text, detail=True))
+                    entry.tell_gm(text)
     timers = tuple(timer for timer in after.timers if timer not in ended)
     table.amend(encounter=replace(after, timers=timers, last_seen=last_seen))
     end_bonuses(table, ended, entry)

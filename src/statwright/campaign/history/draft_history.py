@@ -1,6 +1,7 @@
 """A draft's recent edits, for the builder's Undo. They are too many for the log."""
 
 import json
+import sqlite3
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -28,7 +29,7 @@ def record(
     parts = {key: (old[key], new[key]) for key in old}
     if not parts:
         return
-    whose = {"campaign": table.campaign.id, "character": member.id, "player": _player(table)}
+    whose = {"campaign": table.campaign.id, "character": member.id, "player": table.player_id}
     insert(table.db, "draft_edits", whose | {"title": title, "parts": json.dumps(parts)})
     oldest = f"SELECT number {_OF_DRAFT} ORDER BY number DESC LIMIT -1 OFFSET ?"
     given = table.campaign.id, member.id, limits.DRAFT_EDITS
@@ -41,9 +42,7 @@ def last(table: CampaignView, member: Member) -> DraftEdit | None:
     What a roll or another person has changed since is not put back.
     """
     now = documents.parts_of(table.character(member))
-    query = f"SELECT number, title, parts {_OF_DRAFT} AND player IS ? ORDER BY number DESC"
-    found = table.db.execute(query, (table.campaign.id, member.id, _player(table))).fetchall()
-    for number, title, parts in found:
+    for number, title, parts in _own_edits(table, member):
         if earlier := {k: old for k, (old, new) in json.loads(parts).items() if now.get(k) == new}:
             return DraftEdit(number, title, earlier)
     return None
@@ -51,21 +50,20 @@ def last(table: CampaignView, member: Member) -> DraftEdit | None:
 
 def before_run(table: CampaignView, member: Member, title: str) -> dict[str, Any]:
     """Return the parts as they were before the reader's latest run of edits with this title."""
-    query = f"SELECT title, parts {_OF_DRAFT} AND player IS ? ORDER BY number DESC"
-    found = table.db.execute(query, (table.campaign.id, member.id, _player(table))).fetchall()
-    run = [json.loads(parts) for _, parts in takewhile(lambda row: row[0] == title, found)]
-    return {key: old for parts in run for key, (old, _) in parts.items()}
+    run = takewhile(lambda row: row["title"] == title, _own_edits(table, member))
+    return {key: old for row in run for key, (old, _) in json.loads(row["parts"]).items()}
+
+
+def _own_edits(table: CampaignView, member: Member) -> list[sqlite3.Row]:
+    query = f"SELECT number, title, parts {_OF_DRAFT} AND player IS ? ORDER BY number DESC"
+    return table.db.execute(query, (table.campaign.id, member.id, table.player_id)).fetchall()
 
 
 def forget_from(table: CampaignView, member: Member, edit: DraftEdit) -> None:
     """Delete one of the reader's edits, and those that they made after it."""
     query = f"DELETE {_OF_DRAFT} AND player IS ? AND number >= ?"
-    table.db.execute(query, (table.campaign.id, member.id, _player(table), edit.number))
+    table.db.execute(query, (table.campaign.id, member.id, table.player_id, edit.number))
 
 
 def clear(table: CampaignView, member: Member) -> None:
     table.db.execute(f"DELETE {_OF_DRAFT}", (table.campaign.id, member.id))
-
-
-def _player(table: CampaignView) -> str | None:
-    return table.player.id if table.player else None

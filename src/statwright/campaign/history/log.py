@@ -52,6 +52,9 @@ class LogLine(BaseModel):
     about: str | None = None
     highlights: Highlights | None = None
 
+    def __str__(self) -> str:
+        return f"{self.text} {self.result}".strip()
+
 
 class Ruling(BaseModel):
     basis: BasisKind
@@ -102,7 +105,7 @@ class Story(BaseModel):
 
     def in_brief(self) -> str:
         """Return the title and its last effect, which tells one attack from another."""
-        last = [f"{line.text} {line.result}".strip() for line in self.lines if line.about][-1:]
+        last = [str(line) for line in self.lines if line.about][-1:]
         return " · ".join([self.title, *last])
 
     def effects(self, hidden: Collection[str] = ()) -> "Story | None":
@@ -169,6 +172,10 @@ class LogRecord(Record):
     @property
     def is_amended(self) -> bool:
         return self.story.replay is not None and self.story.replay.amended
+
+    @property
+    def changes_rules(self) -> bool:
+        return any(change.is_to_rules for change in self.changes or [])
 
     def is_whole_for(self, player: Player | None) -> bool:
         """Return whether this reader sees the entry's cause, and not just its effects."""
@@ -243,6 +250,12 @@ class Log:
         """Return the later entries whose changes are not undone, newest first."""
         where = f"{_UNDOABLE} AND number > :bound"
         return self._select(where, "DESC", limits.LOG_LOOK_BACK, bound=self._number(id))
+
+    def changes_to(self, parts: list[str], character: str = "", most: int = -1) -> list[LogRecord]:
+        """Return the entries in force that may have changed any of these parts, newest first."""
+        where = f"""{_UNDOABLE} AND instr(changes, :character)
+            AND EXISTS (SELECT 1 FROM json_each(:parts) WHERE instr(changes, value))"""
+        return self._select(where, "DESC", most, character=character, parts=json.dumps(parts))
 
     def ever_shown(self) -> set[str]:
         """Return the ids of the characters that the log has named to players."""

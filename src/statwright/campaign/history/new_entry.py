@@ -1,7 +1,7 @@
 """Composing a log entry, with what players may read of it."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 from statwright.campaign.history.log import LogLine, Ruling, Story
 from statwright.campaign.storage.records import Member
@@ -24,6 +24,11 @@ class NewEntry:
         self.story, self._public = (Story(title=title, creation=creation) for _ in range(2))
         self.mentions: set[str] = set()
         self.is_public = not gm_only and self._mention(about)
+
+    @classmethod
+    def about_sheet(cls, title: str, member: Member) -> Self:
+        """Begin an entry that players get only if they may read this character's sheet."""
+        return cls(title, member, gm_only=member.visibility != "open")
 
     def retitle(self, title: str, *about: Member) -> None:
         """Set the title, when it is known only after some of the lines."""
@@ -60,6 +65,13 @@ class NewEntry:
         elif self.is_public and otherwise and self._mention(about):
             self._public.lines.append(otherwise)
 
+    def note(self, text: str, *about: Member, result: str = "") -> None:
+        """Add a detail. Players get it if they may see everyone's numbers."""
+        self.say(LogLine(text=text, result=result, detail=True), *about)
+
+    def tell_gm(self, *texts: str, detail: bool = True) -> None:
+        self.story.lines += [LogLine(text=text, detail=detail) for text in texts]
+
     def rolled(self, steps: list[Step], *about: Member) -> None:
         """Note that dice were used, and mark the rules that are not the book's own."""
         self.story.rolled = True
@@ -75,8 +87,11 @@ class NewEntry:
         for story in (self.story, self._public) if is_open else (self.story,):
             story.rulings += [each for each in rulings if each not in story.rulings]
 
-    def effect(self, line: LogLine, member: Member, *, numbers: bool = True) -> None:
+    def effect(self, text: str, member: Member, *, result: str = "", numbers: bool = True) -> None:
         """Add what happened to a character. Players who can see the character read it."""
+        self._add_effect(LogLine(text=text, result=result, detail=True), member, numbers)
+
+    def _add_effect(self, line: LogLine, member: Member, numbers: bool) -> None:
         line = line.model_copy(update={"about": member.id})
         self.story.lines.append(line)
         if self._mention([member], numbers=numbers):
@@ -85,15 +100,15 @@ class NewEntry:
     def include(self, other: "NewEntry", member: Member) -> None:
         """Add another entry's title, lines and rulings, as things that happened to a character."""
         for line in LogLine(text=other.story.title), *other.story.lines:
-            self.effect(line, member)
+            self._add_effect(line, member, numbers=True)
         self._add_rulings(other.story.rulings, [member])
 
     def changed(self, member: Member, before: Character, after: Character) -> None:
         """Add an effect for each difference in a character's fields, rows, health and status."""
         status = after.book.role(after.book.roles.status)
         for each in differences(Sheet(before), Sheet(after), brief=True):
-            line = LogLine(text=f"{member.title}: {each.start}", result=each.new, detail=True)
-            self.effect(line, member, numbers=not (each.slot and each.slot.term is status))
+            numbers = not (each.slot and each.slot.term is status)
+            self.effect(f"{member.title}: {each.start}", member, result=each.new, numbers=numbers)
 
     def keep_secret(self, member: Member) -> None:
         """Keep the effects on this character secret, along with the rest of the entry."""

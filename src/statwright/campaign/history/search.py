@@ -35,8 +35,7 @@ def search(
 
 
 def _text(entry: LogRecord, story: Story) -> str:
-    lines = (f"{line.text} {line.result}" for line in story.lines)
-    return " ".join([story.title, entry.author, *lines])
+    return " ".join([story.title, entry.author, *map(str, story.lines)])
 
 
 def _involved(table: CampaignReader, entry: LogRecord, story: Story) -> set[str | None]:

@@ -57,7 +57,7 @@ def in_steps(open_table: OpenTable, id: str | None, *, redoing: bool = False) ->
     choose = _entry_to_redo if redoing else _entry_to_undo
     with open_table() as table:
         entry = choose(table, id)
-        if not any(change.is_to_rules for change in entry.changes or []):
+        if not entry.changes_rules:
             return _reverse(table, entry)
         campaign, stored = table.campaign, moving.stored_documents(table)
     known = {}
@@ -114,7 +114,7 @@ def _entry_to_undo(table: CampaignView, id: str | None) -> LogRecord:
     entry = table.log.entry(id) if id else table.log.last_change()
     for latest in () if id else table.log.latest(1):
         # Somebody who has just made a creation roll means that, and not an older change.
-        if latest.story.creation and latest.player == (table.player and table.player.id):
+        if latest.story.creation and latest.player == table.player_id:
             entry = latest
     if entry is None:
         raise Refusal("There is nothing to undo.")
@@ -162,7 +162,7 @@ def _reverse(
 ) -> LogRecord:
     """Undo an entry, or redo one that is undone. `known` is as for `moving.move`."""
     fighting, changes = table.campaign.encounter.ids, _changes_to_reverse(entry)
-    changes_rules, replaced = any(change.is_to_rules for change in changes), {}
+    replaced = {}
     try:
         for change in changes:
             if change.is_to_rules:
@@ -177,7 +177,7 @@ def _reverse(
                 member = table.own(change.character, withdrawn_too=True)
                 if change.before.keys() <= _MEMBER_COLUMNS:
                     _reverse_place(table, member, change)
-                elif changes_rules:
+                elif entry.changes_rules:
                     document = _earlier_document(table.document(member), change)
                     moving.write_document(table, member.id, document)
                 else:

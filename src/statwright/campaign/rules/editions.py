@@ -5,12 +5,11 @@ That one is not stored: it is the campaign with the visitor's own changes, from 
 """
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from statwright.campaign.history.log import LogRecord
 from statwright.campaign.history.new_entry import NewEntry
 from statwright.campaign.rules import house_rules, library, moving, settings
 from statwright.campaign.storage import stored_library, upgrade
@@ -214,7 +213,7 @@ def _last_taken(table: CampaignView) -> Edition:
     campaign = table.campaign
     before_own: dict[str, Any] = {"rulebook": campaign.rulebook}
     given: dict[str, Any] = {}
-    for entry in _changes_to_rules(table):
+    for entry in table.log.changes_to(["rulebook", "library"]):
         for change in (each for each in entry.changes or [] if each.is_to_rules):
             if entry.author == SITE_AUTHOR and not entry.player:
                 given = change.after | given
@@ -224,15 +223,6 @@ def _last_taken(table: CampaignView) -> Edition:
     return Edition.of(
         parts["rulebook"], campaign.library.with_changes(stored_library.changes_in(parts))
     )
-
-
-def _changes_to_rules(table: CampaignView) -> Iterator[LogRecord]:
-    """Return the log entries in force that may touch the rules or library, newest first."""
-    query = (
-        "SELECT * FROM log WHERE campaign = ? AND NOT undone"
-        " AND (instr(changes, 'rulebook') OR instr(changes, 'library')) ORDER BY number DESC"
-    )
-    return map(LogRecord.read, table.db.execute(query, (table.campaign.id,)).fetchall())
 
 
 def _is_signed(table: CampaignView) -> bool:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from statwright.campaign.history.log import LogLine, LogRecord
+from statwright.campaign.history.log import LogRecord
 from statwright.campaign.history.new_entry import NewEntry
 from statwright.campaign.rules import house_rules, moving
 from statwright.campaign.storage import documents, stored_library
@@ -225,9 +225,9 @@ def _log_entry(before: Rulebook, changes: EntryChanges, rename: Rename | None) -
     for (id, verb), names in done.items():
         more = [f"{len(names) - _NAMED:,} more"] if names[_NAMED:] else []
         said = listed([*names[:_NAMED], *more], "and")
-        line = LogLine(text=f"{label_of(before, id)}, {verb}: {said}", detail=True)
+        line = f"{label_of(before, id)}, {verb}: {said}"
         if id == TEMPLATES and len(changes) > 1:
-            entry.story.lines.append(line)
+            entry.tell_gm(line)
         elif len(named) > 1:
-            entry.say(line)
+            entry.note(line)
     return entry

@@ -15,7 +15,6 @@ JsonValues = Annotated[
     Field(max_length=limits.ROWS, description='By id, as on the command line: {"str": 3}.'),
 ]
 JsonFaces = Annotated[Text | None, Field(description="The faces of real dice, such as '3,4,6'.")]
-JsonChances = Annotated[dict[str, str], Field(description="Exact fractions, such as '7/27'.")]
 Figure = Annotated[int | str, Field(description="A whole number, or a fraction such as '75/2'.")]
 
 
@@ -64,7 +63,7 @@ class LogEntry(BaseModel):
             time=entry.time,
             author=entry.author,
             title=story.title,
-            lines=[f"{line.text} {line.result}".strip() for line in story.lines],
+            lines=[str(line) for line in story.lines],
             secret=entry.is_secret_for(player) or story != entry.public,
             undoable=entry.may_be_undone_by(player),
             undone=entry.undone,

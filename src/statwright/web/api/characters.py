@@ -19,17 +19,10 @@ from statwright.engine.checks.problems import Problem
 from statwright.engine.edit.assignments import Assignment, assignments
 from statwright.engine.sheet.sheet import Sheet
 from statwright.reports import results
-from statwright.web.api.bodies import (
-    JsonFaces,
-    JsonValues,
-    LogEntry,
-    RequestBody,
-    Text,
-    api_router,
-)
+from statwright.web.api.bodies import JsonFaces, JsonValues, LogEntry, RequestBody, Text, api_router
 from statwright.web.forms import number_box
 from statwright.web.forms.merging import merge_text
-from statwright.web.http.access import Seated
+from statwright.web.http.access import Seated, SeatedTable
 from statwright.words import clean_text
 
 router = api_router("/campaigns/{campaign}/characters")
@@ -72,10 +65,9 @@ def _sheet(table: CampaignView, id: str, remarks: Iterable[Problem] = ()) -> Cha
 
 
 @router.get("")
-def list_characters(visitor: Seated) -> list[CharacterSummary]:
+def list_characters(table: SeatedTable) -> list[CharacterSummary]:
     """List player characters and then NPCs, by name. Archived ones are left out."""
-    with visitor.table() as table:
-        return [_listed(table, member) for member in table.members()]
+    return [_listed(table, member) for member in table.members()]
 
 
 class NewCharacter(RequestBody):
@@ -90,25 +82,23 @@ class NewCharacter(RequestBody):
 
 
 @router.post("")
-def begin_character(visitor: Seated, asked: NewCharacter) -> CharacterSheet:
+def begin_character(table: SeatedTable, asked: NewCharacter) -> CharacterSheet:
     """Add a character. A hero begins as a draft. An NPC is finished, and hidden from players."""
-    with visitor.table() as table:
-        member = sheets.begin(
-            table,
-            asked.name,
-            npc=asked.npc,
-            random=asked.random,
-            dice=asked.dice or None,
-            given=asked.values,
-            template=asked.template,
-        )
-        return _sheet(table, member.id)
+    member = sheets.begin(
+        table,
+        asked.name,
+        npc=asked.npc,
+        random=asked.random,
+        dice=asked.dice or None,
+        given=asked.values,
+        template=asked.template,
+    )
+    return _sheet(table, member.id)
 
 
 @router.get("/{character}")
-def show_character(visitor: Seated, character: str) -> CharacterSheet:
-    with visitor.table() as table:
-        return _sheet(table, character)
+def show_character(table: SeatedTable, character: str) -> CharacterSheet:
+    return _sheet(table, character)
 
 
 class Edit(RequestBody):
@@ -132,28 +122,25 @@ class Edit(RequestBody):
 
 
 @router.patch("/{character}")
-def edit_character(visitor: Seated, character: str, asked: Edit) -> CharacterSheet:
+def edit_character(table: SeatedTable, character: str, asked: Edit) -> CharacterSheet:
     """Edit a character. Send only what changes, so that two people's edits are both kept."""
     added = [Assignment(id, "+=", amount) for id, _, amount in assignments(asked.add)]
-    with visitor.table() as table:
-        if character == STASH:
-            added += assignments(asked.typed)
-            given = [*assignments(asked.values), *added]
-            giving.edit_stash(table, given, asked.remove, asked.reason)
-            return _sheet(table, character)
-        for id, text in asked.typed.items():
-            held = table.character(sheets.editable(table, character))
-            added.append(number_box.read(held, id, text, asked.typed_over))
-        values, notes = dict(asked.values), asked.values.get("notes")
-        if asked.notes_based_on is not None and isinstance(notes, str):
-            now = table.character(sheets.editable(table, character)).notes
-            based_on, notes = (clean_text(each, "notes") for each in (asked.notes_based_on, notes))
-            values["notes"] = merge_text(based_on, notes, now)
-        given = [*assignments(values), *added]
-        sheets.edit(
-            table, character, given, asked.remove, override=asked.override, reason=asked.reason
-        )
+    if character == STASH:
+        added += assignments(asked.typed)
+        given = [*assignments(asked.values), *added]
+        giving.edit_stash(table, given, asked.remove, asked.reason)
         return _sheet(table, character)
+    for id, text in asked.typed.items():
+        held = table.character(sheets.editable(table, character))
+        added.append(number_box.read(held, id, text, asked.typed_over))
+    values, notes = dict(asked.values), asked.values.get("notes")
+    if asked.notes_based_on is not None and isinstance(notes, str):
+        now = table.character(sheets.editable(table, character)).notes
+        based_on, notes = (clean_text(each, "notes") for each in (asked.notes_based_on, notes))
+        values["notes"] = merge_text(based_on, notes, now)
+    given = [*assignments(values), *added]
+    sheets.edit(table, character, given, asked.remove, override=asked.override, reason=asked.reason)
+    return _sheet(table, character)
 
 
 class GiveRequest(RequestBody):
@@ -163,11 +150,10 @@ class GiveRequest(RequestBody):
 
 
 @router.post("/{character}/give")
-def give(visitor: Seated, character: str, asked: GiveRequest) -> CharacterSheet:
+def give(table: SeatedTable, character: str, asked: GiveRequest) -> CharacterSheet:
     """Move gear and money, and return the giver's sheet. The giver may be `party`, the stash."""
-    with visitor.table() as table:
-        giving.give(table, character, asked.to, asked.values, asked.reason)
-        return _sheet(table, character)
+    giving.give(table, character, asked.to, asked.values, asked.reason)
+    return _sheet(table, character)
 
 
 class FinishRequest(RequestBody):
@@ -176,11 +162,10 @@ class FinishRequest(RequestBody):
 
 @router.post("/{character}/finish")
 def finish_character(
-    visitor: Seated, character: str, asked: FinishRequest | None = None
+    table: SeatedTable, character: str, asked: FinishRequest | None = None
 ) -> CharacterSheet:
-    with visitor.table() as table:
-        warnings = sheets.finish(table, character, override=bool(asked and asked.override))
-        return _sheet(table, character, warnings)
+    warnings = sheets.finish(table, character, override=bool(asked and asked.override))
+    return _sheet(table, character, warnings)
 
 
 class VisibilityRequest(RequestBody):
@@ -188,11 +173,12 @@ class VisibilityRequest(RequestBody):
 
 
 @router.put("/{character}/visibility")
-def set_visibility(visitor: Seated, character: str, asked: VisibilityRequest) -> CharacterSummary:
+def set_visibility(
+    table: SeatedTable, character: str, asked: VisibilityRequest
+) -> CharacterSummary:
     """Set what players see of a character. GM only."""
-    with visitor.table() as table:
-        roster.show(table, character, asked.visibility)
-        return _listed(table, table.member(character))
+    roster.show(table, character, asked.visibility)
+    return _listed(table, table.member(character))
 
 
 class NewBonus(RequestBody):
@@ -208,24 +194,21 @@ class NewBonus(RequestBody):
 
 
 @router.post("/{character}/bonuses")
-def add_bonus(visitor: Seated, character: str, asked: NewBonus) -> CharacterSheet:
+def add_bonus(table: SeatedTable, character: str, asked: NewBonus) -> CharacterSheet:
     """Add a bonus, replacing any with the same label. With empty `amounts` it is a condition."""
-    with visitor.table() as table:
-        sheets.add_bonus(table, character, asked.label, asked.amounts, asked.rounds, asked.until)
-        return _sheet(table, character)
+    sheets.add_bonus(table, character, asked.label, asked.amounts, asked.rounds, asked.until)
+    return _sheet(table, character)
 
 
 @router.delete("/{character}/bonuses")
-def remove_bonus(visitor: Seated, character: str, label: InQuery) -> CharacterSheet:
-    with visitor.table() as table:
-        sheets.remove_bonus(table, character, label)
-        return _sheet(table, character)
+def remove_bonus(table: SeatedTable, character: str, label: InQuery) -> CharacterSheet:
+    sheets.remove_bonus(table, character, label)
+    return _sheet(table, character)
 
 
 @router.get("/{character}/explain")
-def explain(visitor: Seated, character: str, id: InQuery) -> results.ExplanationReport:
-    with visitor.table() as table:
-        return results.explanation_of(explain_value(Sheet(table.read(character)), id))
+def explain(table: SeatedTable, character: str, id: InQuery) -> results.ExplanationReport:
+    return results.explanation_of(explain_value(Sheet(table.read(character)), id))
 
 
 class ActionRequest(RequestBody):
@@ -244,17 +227,18 @@ class DoReply(BaseModel):
     values: dict[str, Any] = Field(description="Empty where a target's numbers are not shown.")
     entry: LogEntry
 
+    @classmethod
+    def of(cls, done: play.LoggedAction, table: CampaignView) -> "DoReply":
+        values = results.values(done.result.values) if done.result else {}
+        return cls(outcome=done.outcome, values=values, entry=LogEntry.of(done.entry, table.player))
+
 
 @router.post("/{character}/do")
-def do(visitor: Seated, character: str, asked: DoRequest) -> DoReply:
+def do(table: SeatedTable, character: str, asked: DoRequest) -> DoReply:
     """Roll an action, make its changes and log it."""
-    with visitor.table() as table:
-        question = table, character, asked.action, asked.inputs, asked.targets
-        done = play.do(*question, dice=asked.dice or None, secret=asked.secret)
-    values = results.values(done.result.values) if done.result else {}
-    return DoReply(
-        outcome=done.outcome, values=values, entry=LogEntry.of(done.entry, visitor.player)
-    )
+    question = table, character, asked.action, asked.inputs, asked.targets
+    done = play.do(*question, dice=asked.dice or None, secret=asked.secret)
+    return DoReply.of(done, table)
 
 
 @router.post("/{character}/odds")

@@ -28,7 +28,7 @@ from statwright.web.api.bodies import (
     api_router,
 )
 from statwright.web.api.characters import DoReply
-from statwright.web.http.access import Anyone, Gm, Seated
+from statwright.web.http.access import Anyone, Gm, Seated, SeatedTable
 
 router = api_router("/campaigns")
 
@@ -59,17 +59,15 @@ class NewCampaign(RequestBody):
 @router.post("")
 def begin_campaign(visitor: Gm, asked: NewCampaign) -> CampaignReply:
     with visitor.store() as db:
-        made = CampaignView(
-            db, settings.begin(db, load.built_in(asked.game), asked.name), None
-        ).campaign
+        id = settings.begin(db, load.built_in(asked.game), asked.name)
+        made = CampaignView(db, id, None).campaign
     return CampaignReply(id=made.id, name=made.name, game=made.game)
 
 
 @router.get("/{campaign}/actions")
-def list_actions(visitor: Seated) -> list[results.ActionSummary]:
+def list_actions(table: SeatedTable) -> list[results.ActionSummary]:
     """List the actions, as `statwright do FILE --json` does."""
-    with visitor.table() as table:
-        return [results.action_of(action) for action in table.book.actions.values()]
+    return [results.action_of(action) for action in table.book.actions.values()]
 
 
 @router.get("/{campaign}/library")
@@ -97,24 +95,22 @@ class RollReply(BaseModel):
 
 
 @router.post("/{campaign}/roll")
-def roll(visitor: Seated, asked: RollRequest) -> RollReply:
-    with visitor.table() as table:
-        entry, rolled = play.roll(
-            table, asked.expression, label=asked.label, dice=asked.dice or None, secret=asked.secret
-        )
-    return RollReply(total=to_json(rolled.total), entry=LogEntry.of(entry, visitor.player))
+def roll(table: SeatedTable, asked: RollRequest) -> RollReply:
+    entry, rolled = play.roll(
+        table, asked.expression, label=asked.label, dice=asked.dice or None, secret=asked.secret
+    )
+    return RollReply(total=to_json(rolled.total), entry=LogEntry.of(entry, table.player))
 
 
 @router.get("/{campaign}/log")
 def read_log(
-    visitor: Seated,
+    table: SeatedTable,
     after: str | None = None,
     most: Annotated[int, Query(ge=1, le=limits.LOG_ENTRIES)] = 50,
 ) -> list[LogEntry]:
     """List the entries after the one with the id `after`, or else the latest, oldest first."""
-    with visitor.table() as table:
-        entries = table.log.since(after, most) if after else table.log.latest(most)[::-1]
-    return [LogEntry.of(entry, visitor.player) for entry in entries]
+    entries = table.log.since(after, most) if after else table.log.latest(most)[::-1]
+    return [LogEntry.of(entry, table.player) for entry in entries]
 
 
 class UndoRequest(RequestBody):
@@ -146,14 +142,9 @@ class AmendRequest(RequestBody):
 
 
 @router.post("/{campaign}/log/{entry}/amend")
-def amend(visitor: Seated, entry: str, asked: AmendRequest) -> DoReply:
+def amend(table: SeatedTable, entry: str, asked: AmendRequest) -> DoReply:
     """Run a roll again with other inputs and the same faces. `dice` are only the new ones."""
-    with visitor.table() as table:
-        done = amending.amend(table, entry, asked.inputs, asked.dice or None)
-    values = results.values(done.result.values) if done.result else {}
-    return DoReply(
-        outcome=done.outcome, values=values, entry=LogEntry.of(done.entry, visitor.player)
-    )
+    return DoReply.of(amending.amend(table, entry, asked.inputs, asked.dice or None), table)
 
 
 class RestRequest(RequestBody):
@@ -161,10 +152,9 @@ class RestRequest(RequestBody):
 
 
 @router.post("/{campaign}/rest")
-def rest(visitor: Seated, asked: RestRequest | None = None) -> LogEntry:
+def rest(table: SeatedTable, asked: RestRequest | None = None) -> LogEntry:
     """Rest the whole party, by the game's rule."""
-    with visitor.table() as table:
-        return LogEntry.of(play.rest(table, asked.inputs if asked else {}), visitor.player)
+    return LogEntry.of(play.rest(table, asked.inputs if asked else {}), table.player)
 
 
 class CombatantReply(BaseModel):
@@ -201,9 +191,8 @@ def _encounter(table: CampaignView) -> EncounterReply:
 
 
 @router.get("/{campaign}/encounter")
-def show_encounter(visitor: Seated) -> EncounterReply:
-    with visitor.table() as table:
-        return _encounter(table)
+def show_encounter(table: SeatedTable) -> EncounterReply:
+    return _encounter(table)
 
 
 class TurnOptions(RequestBody):
@@ -212,11 +201,10 @@ class TurnOptions(RequestBody):
 
 
 @router.patch("/{campaign}/encounter")
-def set_turn_options(visitor: Seated, asked: TurnOptions) -> EncounterReply:
+def set_turn_options(table: SeatedTable, asked: TurnOptions) -> EncounterReply:
     """Set how turns pass, in this fight and later ones. GM only."""
-    with visitor.table() as table:
-        tracker.set_options(table, **asked.model_dump())
-        return _encounter(table)
+    tracker.set_options(table, **asked.model_dump())
+    return _encounter(table)
 
 
 class JoinRequest(RequestBody):
@@ -231,11 +219,10 @@ class JoinRequest(RequestBody):
 
 
 @router.post("/{campaign}/encounter/combatants")
-def join_encounter(visitor: Seated, asked: JoinRequest) -> EncounterReply:
+def join_encounter(table: SeatedTable, asked: JoinRequest) -> EncounterReply:
     """Add combatants, and take their initiative. Any who are in already take it again."""
-    with visitor.table() as table:
-        roster.join_with_copies(table, asked.characters, asked.counts(), asked.visibility)
-        return _encounter(table)
+    roster.join_with_copies(table, asked.characters, asked.counts(), asked.visibility)
+    return _encounter(table)
 
 
 class InitiativeRequest(RequestBody):
@@ -243,32 +230,28 @@ class InitiativeRequest(RequestBody):
 
 
 @router.patch("/{campaign}/encounter/combatants/{character}")
-def set_initiative(visitor: Seated, character: str, asked: InitiativeRequest) -> EncounterReply:
+def set_initiative(table: SeatedTable, character: str, asked: InitiativeRequest) -> EncounterReply:
     """Set a combatant's initiative, as from real dice."""
-    with visitor.table() as table:
-        tracker.set_initiative(table, character, read_number(asked.initiative, "initiative"))
-        return _encounter(table)
+    tracker.set_initiative(table, character, read_number(asked.initiative, "initiative"))
+    return _encounter(table)
 
 
 @router.delete("/{campaign}/encounter/combatants/{character}")
-def leave_encounter(visitor: Seated, character: str) -> EncounterReply:
-    with visitor.table() as table:
-        tracker.leave(table, character)
-        return _encounter(table)
+def leave_encounter(table: SeatedTable, character: str) -> EncounterReply:
+    tracker.leave(table, character)
+    return _encounter(table)
 
 
 @router.post("/{campaign}/encounter/next")
-def next_turn(visitor: Seated) -> EncounterReply:
-    with visitor.table() as table:
-        tracker.next_turn(table)
-        return _encounter(table)
+def next_turn(table: SeatedTable) -> EncounterReply:
+    tracker.next_turn(table)
+    return _encounter(table)
 
 
 @router.delete("/{campaign}/encounter")
 def end_encounter(
-    visitor: Seated,
+    table: SeatedTable,
     keep: Annotated[bool, Query(description="Keep the timed bonuses and conditions.")] = False,
 ) -> EncounterReply:
-    with visitor.table() as table:
-        tracker.end(table, [timer.key for timer in table.campaign.encounter.timers if keep])
-        return _encounter(table)
+    tracker.end(table, [timer.key for timer in table.campaign.encounter.timers if keep])
+    return _encounter(table)

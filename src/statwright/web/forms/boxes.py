@@ -18,14 +18,7 @@ from statwright.engine.edit.assignments import Assignment
 from statwright.engine.edit.totals import is_total, maximum_of
 from statwright.errors import Refusal
 from statwright.prep.templates import injuries, template_values
-from statwright.rulebook.model import (
-    TEMPLATES,
-    FieldTerm,
-    Rows,
-    Rulebook,
-    Term,
-    TypedTerm,
-)
+from statwright.rulebook.model import TEMPLATES, FieldTerm, Rows, Rulebook, Term, TypedTerm
 from statwright.rulebook.places import place_of
 from statwright.rulebook.typed_values import as_stored, read_typed
 from statwright.sorting import matches

@@ -20,12 +20,7 @@ from statwright.rulebook.library.entries import (
     grant_targets,
     is_cell_formula,
 )
-from statwright.rulebook.model import (
-    TEMPLATES,
-    LibraryEntry,
-    Rulebook,
-    Term,
-)
+from statwright.rulebook.model import TEMPLATES, LibraryEntry, Rulebook, Term
 from statwright.rulebook.places import place_of
 from statwright.rulebook.syntax.toml_positions import KeyPath
 from statwright.spreadsheets.cells.cell_values import Purpose, read_cell

@@ -185,6 +185,9 @@ def _in_campaign(campaign: str, visitor: "Anyone") -> Visitor:
 Anyone = Annotated[Visitor, Depends(_visitor)]
 Seated = Annotated[Visitor, Depends(_in_campaign)]
 Gm = Annotated[Visitor, Depends(_gm)]
+# For a route's `table` parameter. `changes.made_atomic` puts the visitor's open table in its place.
+SeatedTable = Annotated[CampaignView, Depends(_in_campaign)]
+GmTable = Annotated[CampaignView, Depends(_gm)]
 
 
 def gm_cookie(request: Request) -> str:

@@ -1,4 +1,4 @@
-"""Making every route that may change something atomic and idempotent."""
+"""Running routes in transactions. Each one that may change something is atomic and idempotent."""
 
 import inspect
 import json
@@ -19,12 +19,29 @@ from statwright.web.http.access import AlreadyDone, Visitor
 
 
 def made_atomic(router: APIRouter) -> APIRouter:
-    """Wrap each route that is not a GET. It must be a plain `def` that takes a `Visitor`."""
+    """Wrap the routes. One that is not a GET must be a plain `def` with a visitor or a `table`."""
     # An included router's routes are not among `router.routes`.
     for route in (each.original_route for each in iter_route_contexts(router.routes)):
-        if isinstance(route, APIRoute) and route.methods != {"GET"}:
+        assert isinstance(route, APIRoute)
+        if "table" in inspect.signature(route.endpoint).parameters:
+            route.endpoint = _at_table(route.endpoint)
+        if route.methods != {"GET"}:
             route.endpoint = _atomic(route.endpoint)
     return router
+
+
+def _at_table(endpoint: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a route to hold the store throughout. One with slow work takes a visitor instead.
+
+    A dependency cannot open the table, since it runs on another thread than its route.
+    """
+
+    @wraps(endpoint)
+    def answer(table: Visitor, **arguments: Any) -> Any:
+        with table.table() as opened:
+            return endpoint(table=opened, **arguments)
+
+    return answer
 
 
 def _atomic(endpoint: Callable[..., Any]) -> Callable[..., Any]:

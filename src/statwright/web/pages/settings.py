@@ -1,10 +1,8 @@
-"""A campaign's rules, options, players and backups."""
+"""A campaign's Rules and Settings pages."""
 
 from typing import Annotated
 
-import segno
 from fastapi import APIRouter, Body, Response
-from markupsafe import Markup
 
 from statwright.campaign import players
 from statwright.campaign.rules import moving, settings
@@ -13,7 +11,7 @@ from statwright.reports.gm_screen import gm_screen
 from statwright.web import render
 from statwright.web.api.bodies import JsonValues, Text
 from statwright.web.forms.fields import form_field
-from statwright.web.http.access import Gm, Seated
+from statwright.web.http.access import Gm, GmTable, Seated
 from statwright.web.workbench.review import made_illegal
 
 router = APIRouter(prefix="/c/{campaign}")
@@ -50,21 +48,18 @@ def show(visitor: Gm) -> Response:
 
 
 @router.post("/name")
-def rename(visitor: Gm, name: Annotated[Text, Body(embed=True)]) -> None:
-    with visitor.table() as table:
-        settings.rename(table, name)
+def rename(table: GmTable, name: Annotated[Text, Body(embed=True)]) -> None:
+    settings.rename(table, name)
 
 
 @router.post("/archive")
-def archive(visitor: Gm, archived: Annotated[bool, Body(embed=True)]) -> None:
-    with visitor.table() as table:
-        settings.archive(table, archived)
+def archive(table: GmTable, archived: Annotated[bool, Body(embed=True)]) -> None:
+    settings.archive(table, archived)
 
 
 @router.post("/marks")
-def show_marks(visitor: Gm, shown: Annotated[bool, Body(embed=True)]) -> None:
-    with visitor.table() as table:
-        settings.show_marks(table, shown)
+def show_marks(table: GmTable, shown: Annotated[bool, Body(embed=True)]) -> None:
+    settings.show_marks(table, shown)
 
 
 @router.post("/options")
@@ -80,29 +75,3 @@ def set_options(
         if not illegal:
             settings.set_options(table, inputs)
         return render.page("option_warning.html", table, illegal=illegal, inputs=inputs)
-
-
-@router.post("/players")
-def invite(visitor: Gm, name: Annotated[Text, Body(embed=True)]) -> dict[str, str]:
-    with visitor.table() as table:
-        return {"panel": f"/c/{table.campaign.id}/players/{players.invite(table, name).id}"}
-
-
-@router.get("/players/{player}")
-def link(visitor: Gm, player: str, address: str = "") -> Response:
-    site = visitor.site
-    offered = site.addresses or ["127.0.0.1"]
-    address = address if address in offered else offered[0]
-    with visitor.table() as table:
-        found = players.find(table, player)
-    url = found.token and site.link(found.token, address)
-    # The picture is made from our own link alone, so it holds no user's text.
-    code = url and Markup(segno.make_qr(url).svg_inline(omitsize=True, light="white"))
-    shown = {"player": found, "url": url, "code": code, "address": address}
-    return render.page("panels/link.html", table, addresses=site.addresses, **shown)
-
-
-@router.post("/players/{player}/revoke")
-def revoke(visitor: Gm, player: str, renew: Annotated[bool, Body(embed=True)]) -> None:
-    with visitor.table() as table:
-        players.revoke(table, player, renew=renew)

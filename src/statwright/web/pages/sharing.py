@@ -2,12 +2,15 @@
 
 from typing import Annotated
 
+import segno
 from fastapi import APIRouter, Body, Request, Response
+from markupsafe import Markup
 
 from statwright.campaign import players
 from statwright.errors import Refusal
 from statwright.web import render
-from statwright.web.http.access import Gm
+from statwright.web.api.bodies import Text
+from statwright.web.http.access import Gm, GmTable
 from statwright.web.site import LOOPBACK
 
 router = APIRouter()
@@ -18,6 +21,30 @@ def invite_panel(visitor: Gm) -> Response:
     with visitor.table() as table:
         everyone = players.everyone(table)
         return render.page("panels/invite.html", table, players=everyone, site=visitor.site)
+
+
+@router.post("/c/{campaign}/players")
+def invite(table: GmTable, name: Annotated[Text, Body(embed=True)]) -> dict[str, str]:
+    return {"panel": f"/c/{table.campaign.id}/players/{players.invite(table, name).id}"}
+
+
+@router.get("/c/{campaign}/players/{player}")
+def link(visitor: Gm, player: str, address: str = "") -> Response:
+    site = visitor.site
+    offered = site.addresses or [LOOPBACK]
+    address = address if address in offered else offered[0]
+    with visitor.table() as table:
+        found = players.find(table, player)
+    url = found.token and site.link(found.token, address)
+    # The picture is made from our own link alone, so it holds no user's text.
+    code = url and Markup(segno.make_qr(url).svg_inline(omitsize=True, light="white"))
+    shown = {"player": found, "url": url, "code": code, "address": address}
+    return render.page("panels/link.html", table, addresses=site.addresses, **shown)
+
+
+@router.post("/c/{campaign}/players/{player}/revoke")
+def revoke(table: GmTable, player: str, renew: Annotated[bool, Body(embed=True)]) -> None:
+    players.revoke(table, player, renew=renew)
 
 
 @router.post("/sharing")

@@ -9,7 +9,7 @@ from statwright.campaign.storage.records import NotFound
 from statwright.errors import Refusal
 from statwright.rulebook import load
 from statwright.web.api.bodies import Text
-from statwright.web.http.access import Gm, Visitor
+from statwright.web.http.access import Gm, GmTable, Visitor
 from statwright.web.workbench.review import checked, review
 from statwright.web.workbench.routes import start, tool_page
 
@@ -26,17 +26,15 @@ class EditorForm(BaseModel):
 
 
 @router.get("")
-def show(visitor: Gm) -> Response:
-    with visitor.table() as table:
-        has_game = bool(load.find_built_in(table.book.id) or table.book.spec.extended)
-        return tool_page("rulebook", table, has_game=has_game, limit=limits.RULEBOOK_BYTES)
+def show(table: GmTable) -> Response:
+    has_game = bool(load.find_built_in(table.book.id) or table.book.spec.extended)
+    return tool_page("rulebook", table, has_game=has_game, limit=limits.RULEBOOK_BYTES)
 
 
 @router.get("/original")
-def original(visitor: Gm) -> Response:
+def original(table: GmTable) -> Response:
     """Return the game's own rulebook, to copy from."""
-    with visitor.table() as table:
-        id, extended = load.find_built_in(table.campaign.game), table.book.spec.extended
+    id, extended = load.find_built_in(table.campaign.game), table.book.spec.extended
     if not (id or extended):
         raise NotFound("This game is home-made, so the editor holds all of it.")
     text = extended.text if extended else load.built_in_text(table.campaign.game)

@@ -16,7 +16,7 @@ from statwright.campaign.view import CampaignView
 from statwright.engine.edit.assignments import Assignment
 from statwright.web import render
 from statwright.web.api.bodies import Text
-from statwright.web.http.access import Gm, Visitor
+from statwright.web.http.access import Gm, GmTable, Visitor
 from statwright.web.work.jobs import Job
 from statwright.web.workbench.answers import as_csv
 from statwright.web.workbench.builds import BuildsQuestion
@@ -62,15 +62,15 @@ def tool_page(tool: str, table: CampaignView, **context: Any) -> Response:
 def _add_routes(kind: type[Question]) -> None:
     """Add a tool's routes: its page, its form's preview, its fingerprint and its answer."""
 
-    def preview(visitor: Gm, form: Annotated[kind, Body()]) -> Response:  # type: ignore[valid-type]
-        return _show(visitor, form)
+    def preview(table: GmTable, form: Annotated[kind, Body()]) -> Response:  # type: ignore[valid-type]
+        return _show(table, form)
 
-    def show(visitor: Gm, request: Request) -> Response:
+    def show(table: GmTable, request: Request) -> Response:
         try:
             form = kind.model_validate(dict(request.query_params))
         except ValidationError as error:
             raise RequestValidationError(error.errors()) from None
-        return _show(visitor, form)
+        return _show(table, form)
 
     def ask(visitor: Gm, form: Annotated[kind, Body()]) -> Response:  # type: ignore[valid-type]
         question: Question = form
@@ -80,11 +80,10 @@ def _add_routes(kind: type[Question]) -> None:
         arguments = question, table.campaign, characters
         return start(visitor, question.tab, answers, *arguments, asked=asked)
 
-    def identify(visitor: Gm, form: Annotated[kind, Body()]) -> dict[str, str]:  # type: ignore[valid-type]
+    def identify(table: GmTable, form: Annotated[kind, Body()]) -> dict[str, str]:  # type: ignore[valid-type]
         """Return the fingerprint that an answer must have to be current."""
         question: Question = form
-        with visitor.table() as table:
-            return {"asked": question.fingerprint(table)}
+        return {"asked": question.fingerprint(table)}
 
     router.get(f"/{kind.tool}")(show)
     router.post(f"/{kind.tool}/fingerprint")(identify)
@@ -97,13 +96,12 @@ for _kind in _TOOLS:
 
 
 @router.get("")
-def first_tool(visitor: Gm) -> Response:
-    return _show(visitor, _TOOLS[0]())
+def first_tool(table: GmTable) -> Response:
+    return _show(table, _TOOLS[0]())
 
 
-def _show(visitor: Visitor, form: Question) -> Response:
-    with visitor.table() as table:
-        return tool_page(form.tool, table, form=form, **form.context(table))
+def _show(table: CampaignView, form: Question) -> Response:
+    return tool_page(form.tool, table, form=form, **form.context(table))
 
 
 @router.post("/danger")
@@ -166,8 +164,7 @@ class HeroForm(BaseModel):
 
 
 @router.post("/hero")
-def make_hero(visitor: Gm, form: HeroForm) -> dict[str, str]:
+def make_hero(table: GmTable, form: HeroForm) -> dict[str, str]:
     """Begin a draft with a build's values."""
-    with visitor.table() as table:
-        member = sheets.begin(table, "", given=[Assignment(*each) for each in form.given])
-    return {"go": f"/c/{visitor.campaign}/characters/{member.id}"}
+    member = sheets.begin(table, "", given=[Assignment(*each) for each in form.given])
+    return {"go": f"/c/{table.campaign.id}/characters/{member.id}"}

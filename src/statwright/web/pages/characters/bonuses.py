@@ -14,7 +14,7 @@ from statwright.engine.sheet.sheet import Sheet
 from statwright.errors import Refusal
 from statwright.web import render
 from statwright.web.api.bodies import Text
-from statwright.web.http.access import Seated
+from statwright.web.http.access import SeatedTable
 from statwright.web.summary import summarize_sheet
 from statwright.words import fold, quote
 
@@ -76,21 +76,19 @@ def ending_choices(table: CampaignView, *, is_running: bool = False) -> dict[str
 
 
 @router.get("")
-def bonus_form(visitor: Seated, character: str, label: str = "", id: str = "") -> Response:
-    with visitor.table() as table:
-        member = table.own(character)
-        sheet = Sheet(table.character(member))
-        held = {fold(each.name): each.amounts for each in sheet.character.bonuses}
-        amounts = held.get(fold(label), {id: 1} if id else {})
-        rounds = summarize_sheet(table, member, sheet).bonuses.get(label)
-        bonus = bonus_fields(table, sheet, amounts, label, rounds)
-        return render.page("panels/bonus.html", table, member=member, bonus=bonus)
+def bonus_form(table: SeatedTable, character: str, label: str = "", id: str = "") -> Response:
+    member = table.own(character)
+    sheet = Sheet(table.character(member))
+    held = {fold(each.name): each.amounts for each in sheet.character.bonuses}
+    amounts = held.get(fold(label), {id: 1} if id else {})
+    shown = summarize_sheet(table, member, sheet).bonuses.get(label)
+    bonus = bonus_fields(table, sheet, amounts, label, shown.rounds if shown else None)
+    return render.page("panels/bonus.html", table, member=member, bonus=bonus)
 
 
 @router.post("")
-def add_bonus(visitor: Seated, character: str, form: BonusForm) -> None:
-    with visitor.table() as table:
-        give_bonus(table, character, form)
+def add_bonus(table: SeatedTable, character: str, form: BonusForm) -> None:
+    give_bonus(table, character, form)
 
 
 def give_bonus(table: CampaignView, character: str, form: BonusForm) -> None:

@@ -22,7 +22,7 @@ from statwright.rulebook.model import CreationStep
 from statwright.web import render
 from statwright.web.api.bodies import Text
 from statwright.web.forms.fields import stored_field
-from statwright.web.http.access import Gm, Seated
+from statwright.web.http.access import GmTable, SeatedTable
 from statwright.web.sheet_view import SheetView
 from statwright.web.wording import in_page
 
@@ -123,9 +123,8 @@ class ScoreStep(BaseModel):
 
 
 @router.post("/step")
-def step(visitor: Seated, character: str, asked: ScoreStep) -> None:
-    with visitor.table() as table:
-        drafts.step(table, character, asked.id, asked.by, override=asked.override)
+def step(table: SeatedTable, character: str, asked: ScoreStep) -> None:
+    drafts.step(table, character, asked.id, asked.by, override=asked.override)
 
 
 class Assigning(BaseModel):
@@ -134,44 +133,39 @@ class Assigning(BaseModel):
 
 
 @router.post("/assign")
-def assign(visitor: Seated, character: str, asked: Assigning) -> None:
-    with visitor.table() as table:
-        drafts.assign(table, character, asked.id, asked.score)
+def assign(table: SeatedTable, character: str, asked: Assigning) -> None:
+    drafts.assign(table, character, asked.id, asked.score)
 
 
 @router.post("/undo")
-def undo(visitor: Seated, character: str) -> None:
-    with visitor.table() as table:
-        drafts.undo(table, character)
+def undo(table: SeatedTable, character: str) -> None:
+    drafts.undo(table, character)
 
 
 @router.post("/random")
-def build_randomly(visitor: Seated, character: str) -> None:
-    with visitor.table() as table:
-        drafts.build_randomly(table, character)
+def build_randomly(table: SeatedTable, character: str) -> None:
+    drafts.build_randomly(table, character)
 
 
 @router.post("/reopen")
-def reopen(visitor: Seated, character: str) -> None:
-    with visitor.table() as table:
-        sheets.reopen(table, character)
+def reopen(table: SeatedTable, character: str) -> None:
+    sheets.reopen(table, character)
 
 
 @router.get("/given")
-def given_form(visitor: Gm, character: str, like: str = "") -> Response:
-    with visitor.table() as table:
-        member, terms = table.member(character), given_by_gm(table.book)
-        source = Sheet(table.read(like or character))
-        models = []
-        for other in table.party(_MODELS_OFFERED):
-            with suppress(Refusal):
-                if other.id != member.id and has_been_given(table.character(other)):
-                    models.append(other)
-        return render.page(
-            "panels/given.html",
-            table,
-            member=member,
-            fields=[stored_field(t, source.value(t, permanent=True), source) for t in terms],
-            given=given_title(table.book),
-            models=models,
-        )
+def given_form(table: GmTable, character: str, like: str = "") -> Response:
+    member, terms = table.member(character), given_by_gm(table.book)
+    source = Sheet(table.read(like or character))
+    models = []
+    for other in table.party(_MODELS_OFFERED):
+        with suppress(Refusal):
+            if other.id != member.id and has_been_given(table.character(other)):
+                models.append(other)
+    return render.page(
+        "panels/given.html",
+        table,
+        member=member,
+        fields=[stored_field(t, source.value(t, permanent=True), source) for t in terms],
+        given=given_title(table.book),
+        models=models,
+    )

@@ -9,23 +9,22 @@ from statwright.campaign.characters import sheets
 from statwright.engine.sheet.sheet import Sheet
 from statwright.errors import Refusal
 from statwright.web import render
-from statwright.web.http.access import Seated
+from statwright.web.http.access import Seated, SeatedTable
 from statwright.web.workbench.goal import GoalForm
 
 router = APIRouter(prefix="/c/{campaign}/characters/{character}/best")
 
 
 @router.get("")
-def open_form(visitor: Seated, character: str) -> Response:
-    return preview(visitor, character, GoalForm())
+def open_form(table: SeatedTable, character: str) -> Response:
+    return preview(table, character, GoalForm())
 
 
 @router.post("/preview")
-def preview(visitor: Seated, character: str, form: GoalForm) -> Response:
-    with visitor.table() as table:
-        member = table.own(character)
-        goal = form.goal_context(table, Sheet(table.character(member)))
-        return render.page("panels/best.html", table, member=member, goal=goal)
+def preview(table: SeatedTable, character: str, form: GoalForm) -> Response:
+    member = table.own(character)
+    goal = form.goal_context(table, Sheet(table.character(member)))
+    return render.page("panels/best.html", table, member=member, goal=goal)
 
 
 @router.post("")

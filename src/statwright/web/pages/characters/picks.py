@@ -22,7 +22,7 @@ from statwright.web import render
 from statwright.web.api.bodies import JsonValues, Text
 from statwright.web.forms.fields import filled, form_field
 from statwright.web.forms.matching import best_match
-from statwright.web.http.access import Seated, Visitor
+from statwright.web.http.access import Seated, SeatedTable, Visitor
 from statwright.web.sheet_view import SheetView
 from statwright.words import clean_name, quote
 
@@ -75,22 +75,21 @@ def search(visitor: Seated, character: str, list_id: str, asked: Picking) -> Res
 
 
 @router.post("/picks/{list_id}")
-def pick(visitor: Seated, character: str, list_id: str, asked: Picking) -> dict[str, str] | None:
-    with visitor.table() as table:
-        held = table.character(sheets.editable(table, character))
-        rows, name = _catalogue(table.book, list_id), clean_name(asked.name, "The name")
-        if not asked.is_new:
-            names = [entry.name for entry in held.offered(rows.id)]
-            name = best_match(name, names, allows_new=not offers.has_entries(held, rows.id))
-        if held.find_row(rows, name):
-            return None
-        entry = held.entry(rows.id, name)
-        if entry and offers.offer(Sheet(held), entry, []).needs_cells:
-            form = f"/c/{table.campaign.id}/characters/{character}/rows/{rows.id}"
-            return {"panel": f"{form}?{urlencode({'name': name})}"}
-        edit = offers.picking(rows.names, name)
-        sheets.edit(table, character, [edit], override=asked.override)
+def pick(table: SeatedTable, character: str, list_id: str, asked: Picking) -> dict[str, str] | None:
+    held = table.character(sheets.editable(table, character))
+    rows, name = _catalogue(table.book, list_id), clean_name(asked.name, "The name")
+    if not asked.is_new:
+        names = [entry.name for entry in held.offered(rows.id)]
+        name = best_match(name, names, allows_new=not offers.has_entries(held, rows.id))
+    if held.find_row(rows, name):
         return None
+    entry = held.entry(rows.id, name)
+    if entry and offers.offer(Sheet(held), entry, []).needs_cells:
+        form = f"/c/{table.campaign.id}/characters/{character}/rows/{rows.id}"
+        return {"panel": f"{form}?{urlencode({'name': name})}"}
+    edit = offers.picking(rows.names, name)
+    sheets.edit(table, character, [edit], override=asked.override)
+    return None
 
 
 def _rows(book: Rulebook, id: str) -> Rows:
@@ -101,46 +100,44 @@ def _rows(book: Rulebook, id: str) -> Rows:
 
 
 @router.get("/rows/{list_id}")
-def row_form(visitor: Seated, character: str, list_id: str, name: str = "") -> Response:
-    with visitor.table() as table:
-        member, held = sheets.editable(table, character), _rows(table.book, list_id)
-        view = SheetView.of(table, character)
-        owner = view.sheet.character
-        entry = owner.entry(held.id, name)
-        cells = entry.cells | entry.formulas if entry else {}
-        return render.page(
-            "panels/row.html",
-            table,
-            member=member,
-            rows=held,
-            name=name,
-            fields=[
-                form_field(term, None, view.sheet)
-                for term in held.typed_columns
-                if view.can_edit(term) and term.key not in cells
-                if term.is_needed or term.spec.hidden is not True
-            ],
-        )
+def row_form(table: SeatedTable, character: str, list_id: str, name: str = "") -> Response:
+    member, held = sheets.editable(table, character), _rows(table.book, list_id)
+    view = SheetView.of(table, character)
+    owner = view.sheet.character
+    entry = owner.entry(held.id, name)
+    cells = entry.cells | entry.formulas if entry else {}
+    return render.page(
+        "panels/row.html",
+        table,
+        member=member,
+        rows=held,
+        name=name,
+        fields=[
+            form_field(term, None, view.sheet)
+            for term in held.typed_columns
+            if view.can_edit(term) and term.key not in cells
+            if term.is_needed or term.spec.hidden is not True
+        ],
+    )
 
 
 @router.post("/rows/{list_id}")
 def add_row(
-    visitor: Seated,
+    table: SeatedTable,
     character: str,
     list_id: str,
     name: Annotated[Text, Body()],
     inputs: JsonValues,
 ) -> None:
-    with visitor.table() as table:
-        held, name = _rows(table.book, list_id), clean_name(name, "The name")
-        before = table.character(sheets.editable(table, character))
-        if before.find_row(held, name):
-            raise Refusal(f"{quote(name)} is on the sheet already. Change it there.")
-        # A default that was left in the form must not hide the library's cell, now or later.
-        usual = {key: str(as_stored(column.plain_default)) for key, column in held.columns.items()}
-        cells = [
-            Assignment(f"{held.id}.{name}.{key}", "=", value)
-            for key, value in filled(inputs).items()
-            if str(value) != usual.get(key)
-        ]
-        sheets.edit(table, character, [offers.picking(held.names, name), *cells])
+    held, name = _rows(table.book, list_id), clean_name(name, "The name")
+    before = table.character(sheets.editable(table, character))
+    if before.find_row(held, name):
+        raise Refusal(f"{quote(name)} is on the sheet already. Change it there.")
+    # A default that was left in the form must not hide the library's cell, now or later.
+    usual = {key: str(as_stored(column.plain_default)) for key, column in held.columns.items()}
+    cells = [
+        Assignment(f"{held.id}.{name}.{key}", "=", value)
+        for key, value in filled(inputs).items()
+        if str(value) != usual.get(key)
+    ]
+    sheets.edit(table, character, [offers.picking(held.names, name), *cells])

@@ -15,7 +15,7 @@ from statwright.files import character_file
 from statwright.web import render
 from statwright.web.api.bodies import Text
 from statwright.web.forms.real_dice import Counting
-from statwright.web.http.access import Seated
+from statwright.web.http.access import Seated, SeatedTable
 from statwright.web.summary import summarize
 
 router = APIRouter(prefix="/c/{campaign}")
@@ -25,13 +25,12 @@ _A_PAGE = 48
 
 @router.get("")
 def characters(
-    visitor: Seated,
+    table: SeatedTable,
     search: str = "",
     archived: bool = False,
     page: Annotated[int, Query(ge=0, le=limits.CAMPAIGN_CHARACTERS)] = 0,
 ) -> Response:
-    with visitor.table() as table:
-        return roster_page(table, search, archived, page)
+    return roster_page(table, search, archived, page)
 
 
 def roster_page(
@@ -57,13 +56,12 @@ def seat(request: Request, visitor: Seated) -> Response:
 
 
 @router.get("/begin")
-def begin(visitor: Seated, npc: bool = False) -> Response:
-    with visitor.table() as table:
-        trial = Counting()
-        options = table.campaign.given_options
-        made = creation.new(table.book, options, npc=npc, draft=True, source=trial).character
-        rolled = [each.label for id, each in table.book.attributes.items() if id in made.creation]
-        return render.page("panels/begin.html", table, npc=npc, dice=trial.dice, rolled=rolled)
+def begin(table: SeatedTable, npc: bool = False) -> Response:
+    trial = Counting()
+    options = table.campaign.given_options
+    made = creation.new(table.book, options, npc=npc, draft=True, source=trial).character
+    rolled = [each.label for id, each in table.book.attributes.items() if id in made.creation]
+    return render.page("panels/begin.html", table, npc=npc, dice=trial.dice, rolled=rolled)
 
 
 @router.get("/characters/{character}/file")
@@ -79,39 +77,36 @@ def download(visitor: Seated, character: str) -> Response:
 
 
 @router.get("/characters/{character}/manage")
-def manage(visitor: Seated, character: str) -> Response:
-    with visitor.table() as table:
-        member = table.own(character)
-        return render.page(
-            "panels/manage.html",
-            table,
-            member=member,
-            players=players.everyone(table),
-            given=given_title(table.book),
-            timed=[label for label, left in summarize(table, member).bonuses.items() if left],
-        )
+def manage(table: SeatedTable, character: str) -> Response:
+    member = table.own(character)
+    return render.page(
+        "panels/manage.html",
+        table,
+        member=member,
+        players=players.everyone(table),
+        given=given_title(table.book),
+        timed=[label for label, each in summarize(table, member).bonuses.items() if each.rounds],
+    )
 
 
 @router.get("/characters/{character}/actions")
-def offer_actions(visitor: Seated, character: str) -> Response:
-    with visitor.table() as table:
-        member = table.own(character)
-        return render.page("panels/actions.html", table, member=member)
+def offer_actions(table: SeatedTable, character: str) -> Response:
+    member = table.own(character)
+    return render.page("panels/actions.html", table, member=member)
 
 
 @router.post("/characters/{character}/copy")
-def copy(visitor: Seated, character: str) -> dict[str, str]:
-    with visitor.table() as table:
-        return {"go": f"/c/{table.campaign.id}/characters/{roster.copy(table, character).id}"}
+def copy(table: SeatedTable, character: str) -> dict[str, str]:
+    return {"go": f"/c/{table.campaign.id}/characters/{roster.copy(table, character).id}"}
 
 
 @router.post("/characters/{character}/archive")
-def archive(visitor: Seated, character: str, archived: Annotated[bool, Body(embed=True)]) -> None:
-    with visitor.table() as table:
-        roster.archive(table, character, archived)
+def archive(
+    table: SeatedTable, character: str, archived: Annotated[bool, Body(embed=True)]
+) -> None:
+    roster.archive(table, character, archived)
 
 
 @router.post("/characters/{character}/player")
-def assign(visitor: Seated, character: str, player: Annotated[Text, Body(embed=True)]) -> None:
-    with visitor.table() as table:
-        roster.assign(table, character, player or None)
+def assign(table: SeatedTable, character: str, player: Annotated[Text, Body(embed=True)]) -> None:
+    roster.assign(table, character, player or None)

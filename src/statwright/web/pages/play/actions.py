@@ -27,7 +27,7 @@ from statwright.web.forms import fields as forms
 from statwright.web.forms import real_dice
 from statwright.web.forms.fields import action_fields, filled
 from statwright.web.forms.matching import best_match
-from statwright.web.http.access import Seated, Visitor
+from statwright.web.http.access import Seated, SeatedTable, Visitor
 from statwright.web.summary import status_of
 from statwright.web.wording import in_page
 from statwright.words import listed
@@ -71,26 +71,29 @@ def preview(visitor: Seated, character: str, name: str, form: ActionForm) -> Res
 
 
 @router.post("")
-def do(visitor: Seated, character: str, name: str, form: ActionForm) -> Response:
+def do(table: SeatedTable, character: str, name: str, form: ActionForm) -> Response:
     inputs, targets = filled(form.inputs), [id for id in form.targets if id]
-    with visitor.table() as table:
-        actor, action = table.character(table.own(character)), find_action(table.book, name)
-        if not form.is_new:
-            shown = [id for id in targets[:1] if table.may_read(table.member(id))]
-            target = Sheet(table.read(shown[0])) if shown else None
-            inputs = _matched(action_fields(action, inputs, Sheet(actor), target), inputs)
-        dice = form.dice.strip() or None
-        done = play.do(
-            table,
-            character,
-            name,
-            inputs,
-            targets,
-            dice=dice,
-            secret=form.secret,
-            allow_stand_in=True,
-        )
-    return HTMLResponse(render.entry_html(table.campaign.id, done.entry, visitor.player))
+    actor, action = table.character(table.own(character)), find_action(table.book, name)
+    if not form.is_new:
+        fields = action_fields(action, inputs, Sheet(actor), first_target(table, targets))
+        inputs = _matched(fields, inputs)
+    dice = form.dice.strip() or None
+    done = play.do(
+        table,
+        character,
+        name,
+        inputs,
+        targets,
+        dice=dice,
+        secret=form.secret,
+        allow_stand_in=True,
+    )
+    return HTMLResponse(render.entry_html(table.campaign.id, done.entry, table.player))
+
+
+def first_target(table: CampaignView, ids: list[str]) -> Sheet | None:
+    """Return the sheet whose rows a form offers, if the reader may read it."""
+    return Sheet(table.read(ids[0])) if ids and table.may_read(table.member(ids[0])) else None
 
 
 def _matched(fields: list[forms.Field], inputs: dict[str, Any]) -> dict[str, Any]:
@@ -250,8 +253,7 @@ def _candidates(
 def _in_a_line(book: Rulebook, action: Action, chances: Chances) -> str:
     """Return the chance of a good outcome and of a mixed one, or else what is likeliest."""
     if not action.outcomes:
-        results = list(chances)
-        return " to ".join(dict.fromkeys(_name(book, each) for each in (results[0], results[-1])))
+        return _span(book, list(chances))
     possible = {each: chances[each] for each in action.outcomes if chances.get(each)}
     if not any(book.tone(each) == "good" for each in action.outcomes):
         likeliest = max(possible, key=possible.__getitem__)
@@ -268,13 +270,10 @@ def _bars(book: Rulebook, action: Action, chances: Chances) -> dict[str, Fractio
     totals = list(chances)
     width = -(-len(totals) // _MOST_BARS)
     bands = [totals[start : start + width] for start in range(0, len(totals), width)]
-    return {
-        " to ".join(dict.fromkeys(_name(book, each) for each in (band[0], band[-1]))): sum(
-            (chances[total] for total in band), Fraction(0)
-        )
-        for band in bands
-    }
+    return {_span(book, band): sum(map(chances.__getitem__, band), Fraction(0)) for band in bands}
 
 
-def _name(book: Rulebook, result: Any) -> str:
-    return book.word(result) if isinstance(result, str) else show(result)
+def _span(book: Rulebook, results: list[Any]) -> str:
+    """Return the first and last of some results, as in `3 to 18`."""
+    ends = (book.word(e) if isinstance(e, str) else show(e) for e in (results[0], results[-1]))
+    return " to ".join(dict.fromkeys(ends))

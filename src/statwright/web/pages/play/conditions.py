@@ -1,5 +1,6 @@
 """The panel in which one tap gives a character a condition, or ends one."""
 
+from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -7,12 +8,13 @@ from fastapi import APIRouter, Response
 from statwright.campaign.rules import settings
 from statwright.campaign.view import CampaignView
 from statwright.engine.character import Character
+from statwright.errors import Refusal
 from statwright.rulebook.model import CONDITIONS
 from statwright.sorting import matches, natural_key
 from statwright.web import render
 from statwright.web.api.bodies import Text
 from statwright.web.forms.matching import best_match
-from statwright.web.http.access import Seated
+from statwright.web.http.access import SeatedTable
 from statwright.web.pages.characters.bonuses import BonusForm, ending_choices, give_bonus
 from statwright.web.summary import summarize
 from statwright.words import fold
@@ -33,8 +35,9 @@ def _offered(table: CampaignView, character: Character) -> dict[str, tuple[str, 
     """Return the name and help of the library's conditions, and of any others in play."""
     found = {fold(each.name): (each.name, each.help) for each in character.offered(CONDITIONS)}
     for member in filter(table.may_read, map(table.member, table.encounter().ids)):
-        for label in summarize(table, member).conditions:
-            found.setdefault(fold(label), (label, ""))
+        with suppress(Refusal):
+            for bonus in (each for each in table.character(member).bonuses if not each.amounts):
+                found.setdefault(fold(bonus.name), (bonus.name, ""))
     return found
 
 
@@ -59,27 +62,25 @@ def chips(
 
 
 @router.get("")
-def conditions_form(visitor: Seated, character: str) -> Response:
-    return preview_conditions(visitor, character, ConditionForm())
+def conditions_form(table: SeatedTable, character: str) -> Response:
+    return preview_conditions(table, character, ConditionForm())
 
 
 @router.post("/preview")
-def preview_conditions(visitor: Seated, character: str, form: ConditionForm) -> Response:
-    with visitor.table() as table:
-        member = table.own(character)
-        context: dict[str, Any] = {
-            "summary": summarize(table, member),
-            "chips": chips(table, form.typed, table.character(member)),
-            "typed": form.typed.strip(),
-            "turns": ending_choices(table),
-        }
-        return render.page("panels/conditions.html", table, member=member, **context)
+def preview_conditions(table: SeatedTable, character: str, form: ConditionForm) -> Response:
+    member = table.own(character)
+    context: dict[str, Any] = {
+        "summary": summarize(table, member),
+        "chips": chips(table, form.typed, table.character(member)),
+        "typed": form.typed.strip(),
+        "turns": ending_choices(table),
+    }
+    return render.page("panels/conditions.html", table, member=member, **context)
 
 
 @router.post("")
-def add_condition(visitor: Seated, character: str, form: ConditionForm) -> None:
-    with visitor.table() as table:
-        label = form.label or form.typed
-        if not (form.label or form.is_new):
-            label = matching(table, label, table.character(table.own(character)))
-        give_bonus(table, character, form.model_copy(update={"label": label}))
+def add_condition(table: SeatedTable, character: str, form: ConditionForm) -> None:
+    label = form.label or form.typed
+    if not (form.label or form.is_new):
+        label = matching(table, label, table.character(table.own(character)))
+    give_bonus(table, character, form.model_copy(update={"label": label}))

@@ -6,13 +6,14 @@ from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, Field
 
 from statwright import limits
+from statwright.campaign.characters import party, roster
 from statwright.campaign.encounter import tracker
 from statwright.reports.library_listing import find_entries
 from statwright.rulebook.model import TEMPLATES
 from statwright.web import render
 from statwright.web.api.bodies import Text
-from statwright.web.api.table import JoinRequest, join_encounter
-from statwright.web.http.access import Gm, Seated, Visitor
+from statwright.web.api.table import JoinRequest
+from statwright.web.http.access import GmTable, SeatedTable
 
 router = APIRouter(prefix="/c/{campaign}")
 
@@ -27,50 +28,44 @@ class JoiningForm(JoinRequest):
 
 
 @router.get("/combatants")
-def combatants(visitor: Gm) -> Response:
-    return _combatants(visitor, None)
+def combatants(table: GmTable) -> Response:
+    fighting = table.encounter().ids
+    heroes = [each.id for each in party.heroes(table) if each.id not in fighting]
+    ticked = heroes if len(heroes) <= _PARTY_TICKED else []
+    return find_combatants(table, JoiningForm(characters=ticked))
 
 
 @router.post("/combatants/preview")
-def find_combatants(visitor: Gm, form: JoiningForm) -> Response:
-    return _combatants(visitor, form)
-
-
-def _combatants(visitor: Visitor, form: JoiningForm | None) -> Response:
+def find_combatants(table: GmTable, form: JoiningForm) -> Response:
     """Show the search's results, together with all that has been chosen."""
-    with visitor.table() as table:
-        ids, everyone = table.encounter().ids, table.members()
-        ready = [each for each in everyone if each.id not in ids and not each.draft]
-        if form is None:
-            party = [each.id for each in ready if not each.npc]
-            form = JoiningForm(characters=party if len(party) <= _PARTY_TICKED else [])
-        found = table.members(search=form.search, most=_OFFERED + len(ids))
-        shown = {*form.characters, *(each.id for each in found)}
-        every_template = [each.name for each in find_entries(table.book, TEMPLATES, "")]
-        matches = [each.name for each in find_entries(table.book, TEMPLATES, form.search)]
-        counts = dict.fromkeys(matches[:_OFFERED], 0) | {
-            name: count for name, count in form.templates.items() if count not in (0, "0", "")
-        }
-        return render.page(
-            "panels/combatants.html",
-            table,
-            form=form,
-            offered=[each for each in ready if each.id in shown],
-            templates={name: counts[name] for name in every_template if name in counts},
-            more_templates=len(matches[_OFFERED:]),
-            searchable=bool(form.search) or len(everyone) > 20 or len(every_template) > 5,
-        )
+    ids, everyone = table.encounter().ids, table.members()
+    ready = [each for each in everyone if each.id not in ids and not each.draft]
+    found = table.members(search=form.search, most=_OFFERED + len(ids))
+    shown = {*form.characters, *(each.id for each in found)}
+    every_template = [each.name for each in find_entries(table.book, TEMPLATES, "")]
+    matches = [each.name for each in find_entries(table.book, TEMPLATES, form.search)]
+    counts = dict.fromkeys(matches[:_OFFERED], 0) | {
+        name: count for name, count in form.templates.items() if count not in (0, "0", "")
+    }
+    return render.page(
+        "panels/combatants.html",
+        table,
+        form=form,
+        offered=[each for each in ready if each.id in shown],
+        templates={name: counts[name] for name in every_template if name in counts},
+        more_templates=len(matches[_OFFERED:]),
+        searchable=bool(form.search) or len(everyone) > 20 or len(every_template) > 5,
+    )
 
 
 @router.post("/combatants")
-def add_combatants(visitor: Gm, form: JoiningForm) -> None:
-    join_encounter(visitor, form)
+def add_combatants(table: GmTable, form: JoiningForm) -> None:
+    roster.join_with_copies(table, form.characters, form.counts(), form.visibility)
 
 
 @router.post("/combatants/{character}/move")
-def move(visitor: Seated, character: str, places: Annotated[int, Body(embed=True)]) -> None:
-    with visitor.table() as table:
-        tracker.move(table, character, places)
+def move(table: SeatedTable, character: str, places: Annotated[int, Body(embed=True)]) -> None:
+    tracker.move(table, character, places)
 
 
 class EndingForm(BaseModel):
@@ -80,18 +75,16 @@ class EndingForm(BaseModel):
 
 
 @router.get("/ending")
-def ask_before_ending(visitor: Gm) -> Response:
-    with visitor.table() as table:
-        running = table.campaign.encounter.running
-        timers = [(each, table.member(each.character)) for each in running]
-        return render.page("panels/ending.html", table, timers=timers)
+def ask_before_ending(table: GmTable) -> Response:
+    running = table.campaign.encounter.running
+    timers = [(each, table.member(each.character)) for each in running]
+    return render.page("panels/ending.html", table, timers=timers)
 
 
 @router.post("/ending")
-def end_encounter(visitor: Gm, form: EndingForm) -> dict[str, str]:
+def end_encounter(table: GmTable, form: EndingForm) -> dict[str, str]:
     """End the encounter, or open the panel that asks about conditions which are still running."""
-    with visitor.table() as table:
-        if {timer.key for timer in table.campaign.encounter.running} - set(form.asked):
-            return {"panel": f"/c/{table.campaign.id}/ending"}
-        tracker.end(table, form.keep)
-        return {}
+    if {timer.key for timer in table.campaign.encounter.running} - set(form.asked):
+        return {"panel": f"/c/{table.campaign.id}/ending"}
+    tracker.end(table, form.keep)
+    return {}

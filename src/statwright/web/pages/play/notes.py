@@ -4,10 +4,11 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
 from statwright.campaign import notes
+from statwright.campaign.view import CampaignView
 from statwright.web import render
 from statwright.web.api.bodies import Text
 from statwright.web.forms.merging import merge_text
-from statwright.web.http.access import Gm, Seated, Visitor
+from statwright.web.http.access import GmTable, SeatedTable
 from statwright.words import clean_text
 
 router = APIRouter(prefix="/c/{campaign}/notes")
@@ -21,34 +22,32 @@ class NotesEdit(BaseModel):
 
 
 @router.get("")
-def show_shared(visitor: Seated) -> Response:
-    return _show(visitor, gm_only=False)
+def show_shared(table: SeatedTable) -> Response:
+    return _show(table, gm_only=False)
 
 
 @router.get("/gm")
-def show_private(visitor: Gm) -> Response:
-    return _show(visitor, gm_only=True)
+def show_private(table: GmTable) -> Response:
+    return _show(table, gm_only=True)
 
 
 @router.patch("")
-def edit_shared(visitor: Seated, edit: NotesEdit) -> None:
-    _save(visitor, edit, gm_only=False)
+def edit_shared(table: SeatedTable, edit: NotesEdit) -> None:
+    _save(table, edit, gm_only=False)
 
 
 @router.patch("/gm")
-def edit_private(visitor: Gm, edit: NotesEdit) -> None:
-    _save(visitor, edit, gm_only=True)
+def edit_private(table: GmTable, edit: NotesEdit) -> None:
+    _save(table, edit, gm_only=True)
 
 
-def _show(visitor: Visitor, *, gm_only: bool) -> Response:
-    with visitor.table() as table:
-        text = notes.read(table, gm_only=gm_only)
-        return render.page("notes.html", table, text=text, gm_only=gm_only)
+def _show(table: CampaignView, *, gm_only: bool) -> Response:
+    text = notes.read(table, gm_only=gm_only)
+    return render.page("notes.html", table, text=text, gm_only=gm_only)
 
 
-def _save(visitor: Visitor, edit: NotesEdit, *, gm_only: bool) -> None:
+def _save(table: CampaignView, edit: NotesEdit, *, gm_only: bool) -> None:
     typed = edit.notes_based_on, edit.values.get("notes", edit.notes_based_on)
     based_on, text = (clean_text(each, "The page of notes") for each in typed)
-    with visitor.table() as table:
-        now = notes.read(table, gm_only=gm_only)
-        notes.write(table, merge_text(based_on, text, now), gm_only=gm_only)
+    now = notes.read(table, gm_only=gm_only)
+    notes.write(table, merge_text(based_on, text, now), gm_only=gm_only)

@@ -18,7 +18,7 @@ from statwright.web import render
 from statwright.web.api.bodies import JsonValues, Text
 from statwright.web.forms import fields as forms
 from statwright.web.forms.fields import action_fields, filled, form_field
-from statwright.web.http.access import Gm, Seated
+from statwright.web.http.access import Gm, GmTable, SeatedTable
 
 router = APIRouter(prefix="/c/{campaign}/roll-request")
 
@@ -36,24 +36,23 @@ class RequestForm(BaseModel):
 
 
 @router.get("")
-def open_form(visitor: Gm) -> Response:
-    return preview(visitor, RequestForm())
+def open_form(table: GmTable) -> Response:
+    return preview(table, RequestForm())
 
 
 @router.post("/preview")
-def preview(visitor: Gm, form: RequestForm) -> Response:
-    with visitor.table() as table:
-        heroes, actions = party.heroes(table), roll_requests.actions(table.book)
-        sheets = [Sheet(table.character(each)) for each in heroes[:_SHEETS_READ]]
-        action = table.book.actions.get(form.what.partition(" ")[0])
-        return render.page(
-            "panels/roll_request.html",
-            table,
-            what=form.what,
-            heroes=heroes,
-            choices=[(each, _choices(each, sheets)) for each in actions],
-            fields=_fields(table, action, form) if action else [],
-        )
+def preview(table: GmTable, form: RequestForm) -> Response:
+    heroes, actions = party.heroes(table), roll_requests.actions(table.book)
+    sheets = [Sheet(table.character(each)) for each in heroes[:_SHEETS_READ]]
+    action = table.book.actions.get(form.what.partition(" ")[0])
+    return render.page(
+        "panels/roll_request.html",
+        table,
+        what=form.what,
+        heroes=heroes,
+        choices=[(each, _choices(each, sheets)) for each in actions],
+        fields=_fields(table, action, form) if action else [],
+    )
 
 
 def _fields(table: CampaignView, action: Action, form: RequestForm) -> list[forms.Field]:
@@ -92,10 +91,11 @@ def ask(visitor: Gm, form: RequestForm) -> None:
 
 
 @router.post("/roll")
-def roll(visitor: Seated, id: RequestId, only: Annotated[Text | None, Body()] = None) -> Response:
+def roll(
+    table: SeatedTable, id: RequestId, only: Annotated[Text | None, Body()] = None
+) -> Response:
     """Roll, and show a player the result, since their page may not have the log."""
-    with visitor.table() as table:
-        entries = roll_requests.roll(table, id, only)
+    entries = roll_requests.roll(table, id, only)
     if not entries:
         return JSONResponse({"say": "That has been rolled already."})
     if table.is_gm:
@@ -106,6 +106,5 @@ def roll(visitor: Seated, id: RequestId, only: Annotated[Text | None, Body()] = 
 
 
 @router.post("/dismiss")
-def dismiss(visitor: Gm, id: RequestId) -> None:
-    with visitor.table() as table:
-        roll_requests.dismiss(table, id)
+def dismiss(table: GmTable, id: RequestId) -> None:
+    roll_requests.dismiss(table, id)

@@ -20,7 +20,7 @@ from statwright.rulebook.typed_values import read_number
 from statwright.web import render
 from statwright.web.api.bodies import JsonValues, RequestBody, Text
 from statwright.web.forms.fields import filled
-from statwright.web.http.access import Gm, Seated
+from statwright.web.http.access import GmTable, SeatedTable
 from statwright.words import clean_name
 
 router = APIRouter(prefix="/c/{campaign}")
@@ -59,26 +59,24 @@ render.TEMPLATES.globals.update(
 
 
 @router.get("/characters/{character}/give")
-def give_form(visitor: Seated, character: str, id: str = "") -> Response:
-    with visitor.table() as table:
-        gifts, giver = offered(table, character), giving.holder(table, character)
-        if not id:
-            return render.page("panels/give_what.html", table, giver=giver, gifts=gifts.values())
-        if (gift := gifts.get(id)) is None:
-            raise Refusal("There is none of that to give.")
-        fighting = map(table.member, table.encounter().ids)
-        everyone = [*table.party(), giving.THE_STASH, *fighting, *table.members(most=_OFFERED)]
-        takers = {each.id: each.title for each in everyone if each != giver and not each.draft}
-        return render.page("panels/give.html", table, giver=giver, gift=gift, takers=takers)
+def give_form(table: SeatedTable, character: str, id: str = "") -> Response:
+    gifts, giver = offered(table, character), giving.holder(table, character)
+    if not id:
+        return render.page("panels/give_what.html", table, giver=giver, gifts=gifts.values())
+    if (gift := gifts.get(id)) is None:
+        raise Refusal("There is none of that to give.")
+    fighting = map(table.member, table.encounter().ids)
+    everyone = [*table.party(), giving.THE_STASH, *fighting, *table.members(most=_OFFERED)]
+    takers = {each.id: each.title for each in everyone if each != giver and not each.draft}
+    return render.page("panels/give.html", table, giver=giver, gift=gift, takers=takers)
 
 
 @router.get("/characters/{character}/history")
-def history(visitor: Seated, character: str) -> Response:
-    with visitor.table() as table:
-        lines, member = ledger.lines(table, character), table.member(character)
-        return render.page(
-            "panels/history.html", table, member=member, lines=lines, terms=ledger.terms(table.book)
-        )
+def history(table: SeatedTable, character: str) -> Response:
+    lines, member = ledger.lines(table, character), table.member(character)
+    return render.page(
+        "panels/history.html", table, member=member, lines=lines, terms=ledger.terms(table.book)
+    )
 
 
 class SplitForm(RequestBody):
@@ -88,17 +86,15 @@ class SplitForm(RequestBody):
 
 
 @router.get("/stash/split")
-def split_form(visitor: Seated) -> Response:
-    with visitor.table() as table:
-        has = transfer.held(giving.contents(table), transfer.money(table.book))
-        return render.page("panels/split.html", table, heroes=party.heroes(table), has=has)
+def split_form(table: SeatedTable) -> Response:
+    has = transfer.held(giving.contents(table), transfer.money(table.book))
+    return render.page("panels/split.html", table, heroes=party.heroes(table), has=has)
 
 
 @router.post("/stash/split")
-def split(visitor: Seated, form: SplitForm) -> None:
-    with visitor.table() as table:
-        amount = read_number(form.amount, "The amount") if form.amount.strip() else None
-        giving.split(table, form.characters, amount, form.reason)
+def split(table: SeatedTable, form: SplitForm) -> None:
+    amount = read_number(form.amount, "The amount") if form.amount.strip() else None
+    giving.split(table, form.characters, amount, form.reason)
 
 
 class LootForm(RequestBody):
@@ -110,35 +106,31 @@ class LootForm(RequestBody):
 
 
 @router.get("/stash/loot")
-def loot_form(visitor: Gm) -> Response:
-    return preview_loot(visitor, LootForm())
+def loot_form(table: GmTable) -> Response:
+    return preview_loot(table, LootForm())
 
 
 @router.post("/stash/loot/preview")
-def preview_loot(visitor: Gm, form: LootForm) -> Response:
-    with visitor.table() as table:
-        lists = [each for each in transfer.lists(table.book) if each.has_cells]
-        lists.sort(
-            key=lambda each: (not transfer.quantity(each), not is_goods(table.book, each.id))
-        )
-        rows = next((each for each in lists if each.id == form.rows), lists[0] if lists else None)
-        found = find_entries(table.book, rows.id, form.name) if rows else []
-        names = [each.name for each in found][: limits.NAMES_SUGGESTED]
-        return render.page("panels/loot.html", table, lists=lists, rows=rows, names=names)
+def preview_loot(table: GmTable, form: LootForm) -> Response:
+    lists = [each for each in transfer.lists(table.book) if each.has_cells]
+    lists.sort(key=lambda each: (not transfer.quantity(each), not is_goods(table.book, each.id)))
+    rows = next((each for each in lists if each.id == form.rows), lists[0] if lists else None)
+    found = find_entries(table.book, rows.id, form.name) if rows else []
+    names = [each.name for each in found][: limits.NAMES_SUGGESTED]
+    return render.page("panels/loot.html", table, lists=lists, rows=rows, names=names)
 
 
 @router.post("/stash/loot")
-def add_loot(visitor: Gm, form: LootForm) -> None:
-    with visitor.table() as table:
-        given, coins = [], transfer.money(table.book)
-        if coins and form.money.strip():
-            given.append(Assignment(coins.id, "=", form.money))
-        if form.name.strip() or filled(form.cells):
-            name = clean_name(form.name, "The item's name")
-            given.append(Assignment(form.rows, "+=", [name]))
-            cells = filled(form.cells).items()
-            given += [Assignment(f"{form.rows}.{name}.{key}", "=", raw) for key, raw in cells]
-        giving.add_loot(table, given, form.reason)
+def add_loot(table: GmTable, form: LootForm) -> None:
+    given, coins = [], transfer.money(table.book)
+    if coins and form.money.strip():
+        given.append(Assignment(coins.id, "=", form.money))
+    if form.name.strip() or filled(form.cells):
+        name = clean_name(form.name, "The item's name")
+        given.append(Assignment(form.rows, "+=", [name]))
+        cells = filled(form.cells).items()
+        given += [Assignment(f"{form.rows}.{name}.{key}", "=", raw) for key, raw in cells]
+    giving.add_loot(table, given, form.reason)
 
 
 class CounterForm(RequestBody):
@@ -150,33 +142,28 @@ class CounterForm(RequestBody):
 
 
 @router.get("/counters")
-def counter_form(visitor: Gm, name: str = "") -> Response:
-    with visitor.table() as table:
-        counter = counters.find(table, name) if name else None
-        return render.page("panels/counter.html", table, counter=counter)
+def counter_form(table: GmTable, name: str = "") -> Response:
+    counter = counters.find(table, name) if name else None
+    return render.page("panels/counter.html", table, counter=counter)
 
 
 @router.post("/counters")
-def add_counter(visitor: Gm, form: CounterForm) -> None:
+def add_counter(table: GmTable, form: CounterForm) -> None:
     value = parse_whole(form.value.strip() or "0", "The number")
     top = parse_whole(form.top, "Out of") if form.top.strip() else None
-    with visitor.table() as table:
-        counters.add(table, Counter(form.name, value, top, form.hidden))
+    counters.add(table, Counter(form.name, value, top, form.hidden))
 
 
 @router.post("/counters/step")
-def step_counter(visitor: Gm, form: CounterForm) -> None:
-    with visitor.table() as table:
-        counters.step(table, form.name, parse_whole(form.by, "The change"))
+def step_counter(table: GmTable, form: CounterForm) -> None:
+    counters.step(table, form.name, parse_whole(form.by, "The change"))
 
 
 @router.post("/counters/hide")
-def hide_counter(visitor: Gm, form: CounterForm) -> None:
-    with visitor.table() as table:
-        counters.hide(table, form.name, form.hidden)
+def hide_counter(table: GmTable, form: CounterForm) -> None:
+    counters.hide(table, form.name, form.hidden)
 
 
 @router.post("/counters/remove")
-def remove_counter(visitor: Gm, form: CounterForm) -> None:
-    with visitor.table() as table:
-        counters.remove(table, form.name)
+def remove_counter(table: GmTable, form: CounterForm) -> None:
+    counters.remove(table, form.name)

@@ -6,13 +6,12 @@ from typing import Any
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from statwright.campaign.characters import prepared
-from statwright.campaign.encounter import tracker
+from statwright.campaign.encounter import prepared, tracker
 from statwright.campaign.view import CampaignView
 from statwright.errors import Refusal
 from statwright.exports.export import printout
 from statwright.web import render
-from statwright.web.http.access import Seated
+from statwright.web.http.access import Seated, SeatedTable
 from statwright.web.summary import summarize
 
 router = APIRouter(prefix="/c/{campaign}")
@@ -22,24 +21,23 @@ _PARTY_SHOWN = 8
 
 
 @router.get("/table")
-def show(visitor: Seated) -> Response:
-    with visitor.table() as table:
-        encounter, entries = table.encounter(), table.log.latest(_LATEST + 1)
-        party = [each for each in table.party(_PARTY_SHOWN) if each.id not in encounter.ids]
-        return render.page(
-            "table.html",
-            table,
-            encounter=encounter,
-            order=[(each, summarize(table, table.member(each.id))) for each in encounter.order],
-            party=[summarize(table, member) for member in party],
-            entries=entries[:_LATEST],
-            more=len(entries) > _LATEST,
-            last=table.log.last_change() if table.is_gm else None,
-            undone=table.log.last_undone() if table.is_gm else None,
-            is_last_turn=table.is_gm and tracker.is_last_turn(table),
-            card=_active_card(table),
-            prepared=prepared.encounters(table) if table.is_gm else {},
-        )
+def show(table: SeatedTable) -> Response:
+    encounter, entries = table.encounter(), table.log.latest(_LATEST + 1)
+    party = [each for each in table.party(_PARTY_SHOWN) if each.id not in encounter.ids]
+    return render.page(
+        "table.html",
+        table,
+        encounter=encounter,
+        order=[(each, summarize(table, table.member(each.id))) for each in encounter.order],
+        party=[summarize(table, member) for member in party],
+        entries=entries[:_LATEST],
+        more=len(entries) > _LATEST,
+        last=table.log.last_change() if table.is_gm else None,
+        undone=table.log.last_undone() if table.is_gm else None,
+        is_last_turn=table.is_gm and tracker.is_last_turn(table),
+        card=_active_card(table),
+        prepared=prepared.encounters(table) if table.is_gm else {},
+    )
 
 
 def _active_card(table: CampaignView) -> dict[str, Any] | None:

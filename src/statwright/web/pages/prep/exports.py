@@ -28,7 +28,7 @@ from statwright.rulebook import load
 from statwright.rulebook.model import Rulebook
 from statwright.web import render
 from statwright.web.api.bodies import Text
-from statwright.web.http.access import Gm, Seated, Visitor
+from statwright.web.http.access import Gm, Seated, SeatedTable, Visitor
 from statwright.web.wording import in_page
 
 router = APIRouter(prefix="/c/{campaign}")
@@ -40,13 +40,12 @@ _NOTES_LENGTH = 1_500
 
 @router.get("/export")
 def export_form(
-    visitor: Seated, character: Annotated[list[str], Query(default_factory=list)]
+    table: SeatedTable, character: Annotated[list[str], Query(default_factory=list)]
 ) -> Response:
-    with visitor.table() as table:
-        chosen = [table.own(id) for id in character[:_OFFERED]]
-        offered = chosen or [m for m in table.members(most=_OFFERED) if table.may_change(m)]
-        shown = {"offered": offered, "chosen": bool(chosen), "has_pdf": can_make_pdf()}
-        return render.page("panels/export.html", table, formats=FORMATS, **shown)
+    chosen = [table.own(id) for id in character[:_OFFERED]]
+    offered = chosen or [m for m in table.members(most=_OFFERED) if table.may_change(m)]
+    shown = {"offered": offered, "chosen": bool(chosen), "has_pdf": can_make_pdf()}
+    return render.page("panels/export.html", table, formats=FORMATS, **shown)
 
 
 class Exporting(BaseModel):

@@ -23,7 +23,7 @@ from statwright.spreadsheets.preview import ImportRequest, Preview, overview, pr
 from statwright.spreadsheets.writing.sample import sample_csv
 from statwright.web import render
 from statwright.web.api.bodies import Text
-from statwright.web.http.access import Gm, Visitor
+from statwright.web.http.access import Gm, GmTable, Visitor
 from statwright.web.http.uploads import Upload, UploadedFile
 
 router = APIRouter(prefix="/c/{campaign}")
@@ -181,7 +181,6 @@ def import_file(
 
 
 @router.post("/import/undo")
-def undo_import(visitor: Gm, entry: Annotated[Text, Body(embed=True)]) -> Response:
-    with visitor.table() as table:
-        undo.undo(table, entry)
+def undo_import(table: GmTable, entry: Annotated[Text, Body(embed=True)]) -> Response:
+    undo.undo(table, entry)
     return render.page("panels/added.html", table, members=[], replaced=0, is_undone=True)

@@ -9,7 +9,7 @@ from statwright.rulebook.library import library_text
 from statwright.rulebook.model import TEMPLATES
 from statwright.spreadsheets.writing.entry_table import list_as_spreadsheet
 from statwright.web import render
-from statwright.web.http.access import Gm
+from statwright.web.http.access import Gm, GmTable
 
 router = APIRouter(prefix="/c/{campaign}/library")
 
@@ -25,9 +25,8 @@ def share(visitor: Gm, templates: bool = True) -> Response:
 
 
 @router.get("/{list_id}/export")
-def export_choices(visitor: Gm, list_id: str) -> Response:
-    with visitor.table() as table:
-        id = library.open_list(table, list_id)
+def export_choices(table: GmTable, list_id: str) -> Response:
+    id = library.open_list(table, list_id)
     label = library.label_of(table.book, id)
     return render.page("panels/export_entries.html", table, list_id=id, label=label)
 

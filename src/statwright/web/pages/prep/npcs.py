@@ -26,7 +26,7 @@ from statwright.web import render
 from statwright.web.api.bodies import Text
 from statwright.web.forms.boxes import BoxesForm, BoxesView
 from statwright.web.forms.fields import filled
-from statwright.web.http.access import Gm
+from statwright.web.http.access import Gm, GmTable
 
 router = APIRouter(prefix="/c/{campaign}/prepare")
 
@@ -90,13 +90,12 @@ def make(visitor: Gm, form: NpcForm) -> Response:
 
 
 @router.post("/keep")
-def keep(visitor: Gm, form: NpcForm) -> Response:
+def keep(table: GmTable, form: NpcForm) -> Response:
     if not form.kept:
         raise Refusal("None is kept. Tick the ones that you want.")
-    with visitor.table() as table:
-        members = roster.bring_in(table, _read(table, form.kept), "New NPCs")
-        if form.fight:
-            tracker.join(table, [member.id for member in members])
-        rest = _candidates(_read(table, [each for each in form.shown if each not in form.kept]))
-        context = {"candidates": rest, "kept": 0, "members": members, "replaced": 0}
-        return render.page("panels/npcs.html", table, **context)
+    members = roster.bring_in(table, _read(table, form.kept), "New NPCs")
+    if form.fight:
+        tracker.join(table, [member.id for member in members])
+    rest = _candidates(_read(table, [each for each in form.shown if each not in form.kept]))
+    context = {"candidates": rest, "kept": 0, "members": members, "replaced": 0}
+    return render.page("panels/npcs.html", table, **context)

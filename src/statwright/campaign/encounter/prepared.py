@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from statwright import limits
 from statwright.campaign.characters import roster
 from statwright.campaign.encounter import tracker
 from statwright.campaign.history.new_entry import NewEntry
 from statwright.campaign.storage.records import Member
 from statwright.campaign.view import CampaignView
-from statwright.errors import PastLimit, Refusal
+from statwright.errors import Refusal
 from statwright.words import clean_name, fold, quote
 
 
@@ -32,8 +31,7 @@ def save(table: CampaignView, name: str, ids: Sequence[str], counts: Mapping[str
     npcs += roster.add_copies(table, counts, "hidden")
     if not npcs:
         raise Refusal("No NPC is chosen. The party joins when the encounter starts.")
-    if len(npcs) > limits.COMBATANTS:
-        raise PastLimit(f"An encounter has at most {limits.COMBATANTS} combatants. Choose fewer.")
+    tracker.check_size(len(npcs))
     table.amend(prepared=table.campaign.prepared | {name: [each.id for each in npcs]})
     table.write(NewEntry(f"{name} is prepared", gm_only=True))
 
