@@ -54,7 +54,7 @@ export async function poll(place) {
   }
 }
 
-async function follow(response, { go, into, close }) {
+async function follow(response, { go, into, close, isOutdated }) {
   const saved = response.headers.get("Content-Disposition")?.match(/filename\*=UTF-8''(.*)/);
   if (saved) {
     save(await response.blob(), decodeURIComponent(saved[1]));
@@ -65,7 +65,9 @@ async function follow(response, { go, into, close }) {
     if (close !== undefined && into === "toast") panel.close();
     if (into === "toast") return toast(showTimes(parse(await response.text())).firstElementChild, "result");
     const place = document.getElementById(into);
-    place?.[place.matches("[data-appends]") ? "append" : "replaceChildren"](showTimes(parse(await response.text())));
+    const content = showTimes(parse(await response.text()));
+    if (isOutdated?.()) return;
+    place?.[place.matches("[data-appends]") ? "append" : "replaceChildren"](content);
     place?.querySelector(".entry")?.removeAttribute("id");
     if (place) poll(place);
     return place?.scrollIntoView({ block: "nearest" });
@@ -154,6 +156,7 @@ export function press(button) {
   send(post, method, { ...JSON.parse(body), ...more }, { settings: { ...button.dataset }, once: button });
 }
 
+let lastPreviewed;
 export function submit(form, submitter) {
   const settings = { ...form.dataset, ...submitter?.dataset };
   if ("previews" in settings) return inTurn(() => preview(form));
@@ -164,6 +167,11 @@ export function submit(form, submitter) {
   if (chooser) {
     const files = [...chooser.files];
     reset();
+    // A file's preview holds the form's fields, so a late one would take back what was chosen since.
+    if (!submitter && !("reset" in settings)) {
+      lastPreviewed = body;
+      settings.isOutdated = () => body !== lastPreviewed;
+    }
     for (const file of files) {
       const query = new URLSearchParams({ ...body, filename: file.name });
       send(`${address}?${query}`, "POST", file, { settings, once: submitter });
