@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shlex
@@ -91,6 +92,12 @@ def rulebook(tmp_path):
         return path
 
     return save
+
+
+def pytest_collection_finish():
+    # Searching all that the imports made for garbage, again and again, took a quarter of the time.
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 def pytest_xdist_auto_num_workers():
