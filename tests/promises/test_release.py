@@ -1,6 +1,6 @@
-"""What release 28c6c8f stored gives the answers that it gave then, through undo and redo too.
+"""What a release stored gives the answers that it gave then, through undo and redo too.
 
-That release made every file in its folder, so never edit them. Format 3 has a recording too.
+Each release made every file in its folder, so never edit them. Format 3 has a recording too.
 
 A campaign's recording begins with its id, tokens and answers by address, where `player` is the
 encounter as a player sees it. Each later line has an address to `post` to, any `body`, and the
@@ -31,6 +31,12 @@ BACKUPS = {THIRD / "wardens.jsonl": "backup.statwright"} | {
     for game in ("talislanta", "skyhaulers")
     for part in ("undo", "turns")
 }
+ONLY_IN_STORES = [
+    # A backup does not hold the builder's undo history.
+    FOLDER / "skyhaulers-draft.jsonl",
+    # Two hidden NPCs act in a row, and the order changes in the middle of a round.
+    FOLDER.with_name("release-a691212") / "reordered.jsonl",
+]
 
 
 def without_new_keys(now, then):
@@ -86,10 +92,7 @@ def replay(ask, start, steps):
                 assert_same(ask(start["player"], f"{api}/encounter").json(), then, where)
 
 
-# Only a store holds the builder's undo history. A backup does not.
-@pytest.mark.parametrize(
-    "recording", [*BACKUPS, FOLDER / "skyhaulers-draft.jsonl"], ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("recording", [*BACKUPS, *ONLY_IN_STORES], ids=lambda path: path.stem)
 def test_a_store_answers_as_it_did_after_each_step(ask, recording):
     start, *steps = records(recording)
     replay(ask, start, steps)

@@ -41,7 +41,9 @@ def convert(db: sqlite3.Connection) -> None:
             for change in reversed(changes):
                 histories.setdefault(change["character"], []).append((change, undone))
         with suppress(*_DAMAGE):
-            encounter = _convert_encounter(json.loads(campaign["encounter"]), histories[None])
+            query = "SELECT id FROM characters WHERE campaign = ? AND visibility != 'hidden'"
+            seen = {row["id"] for row in db.execute(query, (id,))}
+            encounter = _convert_encounter(json.loads(campaign["encounter"]), histories[None], seen)
             update(db, "campaigns", {"encounter": json.dumps(encounter)}, id=id)
         unfollowed = {}
         with suppress(*_DAMAGE):
@@ -81,16 +83,20 @@ def _convert_history(now: Parts, history: History, convert: Callable[[Parts], Pa
 # The encounter
 
 
-def _convert_encounter(stored: dict[str, Any], history: History) -> dict[str, Any]:
-    """Return the encounter's parts, and convert the changes to them."""
+def _convert_encounter(stored: dict[str, Any], history: History, seen: set[str]) -> dict[str, Any]:
+    """Return the encounter's parts, and convert the changes to them. `seen` are not hidden."""
     timers = {f"{each['character']} {fold(each['label'])}": each for each in stored["timers"]}
     now = stored | {"turn": [stored.pop("round"), stored["turn"]], "timers": timers}
-    now = _with_acted({"skip_down": False, "initiative_each_round": False} | now)
+    now = _with_acted({"skip_down": False, "initiative_each_round": False} | now, seen)
+    is_format_1 = "acted" not in stored
     converted = now | {"timers": _converted_timers(timers)}
     for change, undone in history:
         with suppress(*_DAMAGE):
-            before, after = (_with_acted(now | change[side]) for side in ("before", "after"))
+            # In format 1 a new order also changed who had yet to act.
+            known = now | {"acted": []} if is_format_1 else now
+            before, after = (_with_acted(known | change[s], seen) for s in ("before", "after"))
             now = now if undone else before
+            is_format_1 |= before["turn"][1] != after["turn"][1] and "acted" not in change["after"]
             for side, whole in (change["before"], before), (change["after"], after):
                 if before["acted"] != after["acted"] and "acted" not in side:
                     side.update(acted=whole["acted"], last_seen=whole["last_seen"])
@@ -100,8 +106,8 @@ def _convert_encounter(stored: dict[str, Any], history: History) -> dict[str, An
     return converted
 
 
-def _with_acted(parts: Parts) -> Parts:
-    """Add who has acted this round, and the turn before. Format 1 kept only the turn."""
+def _with_acted(parts: Parts, seen: set[str]) -> Parts:
+    """Add who has acted this round, and the last turn in sight. Format 1 kept only the turn."""
     round, turn = parts["turn"]
     if turn is None:
         return parts | {"acted": [], "last_seen": None}
@@ -109,8 +115,9 @@ def _with_acted(parts: Parts) -> Parts:
         return parts
     ids = [each["id"] for each in parts["order"]]
     place = ids.index(turn)
-    round -= place == 0
-    last = {"round": round, "turn": ids[place - 1] if round else None, "rounds": {}, "order": []}
+    round -= seen.isdisjoint(ids[:place])
+    shown = next((id for id in reversed(ids[place:] + ids[:place]) if id in seen), None)
+    last = {"round": round, "turn": shown if round else None, "rounds": {}, "order": []}
     return parts | {"acted": ids[: place + 1], "last_seen": last}
 
 
