@@ -13,7 +13,7 @@ from statwright.dice.sources import RealDice
 from statwright.engine.actions.action import do
 from statwright.engine.character import Character
 from statwright.engine.checks.problems import problems
-from statwright.engine.creation.creation import new
+from statwright.engine.creation.creation import free_attributes, new
 from statwright.engine.edit.assignments import assignments
 from statwright.engine.edit.edit import add_bonus
 from statwright.engine.sheet.sheet import Sheet
@@ -53,7 +53,7 @@ def run_examples(book: Rulebook, file: str, written: str | None = None) -> list[
 
 def _check_blank_sheet(book: Rulebook) -> Iterator[RulebookError]:
     """Yield an error for each value that cannot be computed for an average NPC."""
-    from_average = {id: book.average for id, each in book.attributes.items() if not each.is_derived}
+    from_average = dict.fromkeys(free_attributes(book), book.average)
     blank = Sheet(Character(book, npc=True, fields=from_average))
     for problem in problems(blank):
         if problem.level == "error" and problem.rule is None:

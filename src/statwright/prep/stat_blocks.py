@@ -102,11 +102,10 @@ def _shifted(
             continue
         is_score = slot.term.id in book.attributes
         step = (sheet.without_bonuses() if is_score else sheet).step(*slot)
-        grants = [part for part in step.adjustments if part.is_bonus and not part.unused]
-        if amount := sum(part.value for part in grants):
+        if amount := sum(part.value for part in step.bonuses):
             least = slot.term.minimum
             if sign < 0 and least is not None and step.value - 2 * amount < least:
-                names = listed((part.label for part in grants), "and")
+                names = listed((part.label for part in step.bonuses), "and")
                 raise Refusal(
                     slot.subject,
                     f" is a total, and {each.value} is too low with {show(amount)} from {names}. "

@@ -2,32 +2,34 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, permutations
 
 from statwright import limits
 from statwright.analysis.builds import goals
 from statwright.analysis.builds.goals import Goal, OutcomeGoal
-from statwright.analysis.builds.placements import placements, placing_step
 from statwright.arithmetic import Number
 from statwright.dice.sources import Source
 from statwright.engine.character import Character
 from statwright.engine.checks.problems import errors
 from statwright.engine.checks.scores import nearest_allowed
 from statwright.engine.creation import creation
-from statwright.engine.creation.progress import steps_left
+from statwright.engine.creation.progress import assigned, progress_of, steps_left
 from statwright.engine.edit.assignments import Given, assignments
 from statwright.engine.sheet.sheet import Sheet
 from statwright.engine.solver.build_set import BuildSet, Scores
+from statwright.engine.solver.legality import Check
 from statwright.engine.solver.solver import Solver, search_effort
 from statwright.errors import PastLimit, Refusal
 from statwright.formula.code import Code
 from statwright.messages import Advice, Fix, Message
-from statwright.meter import Progress
+from statwright.meter import Meter, Progress
 from statwright.rulebook.dependencies import field_id, terms_read
 from statwright.rulebook.model import CreationStep, Rulebook, Term
 from statwright.words import listed, quote
 
 __all__ = ["Build", "Builds", "OutcomeGoal", "best_finish", "builds"]
+
+_STEPS_AN_ORDER = 50
 
 
 @dataclass(frozen=True)
@@ -71,41 +73,68 @@ def builds(
     solver = _solver(draft, free, points)
     goal = _goal(solver, maximize, chance)
     requirements = [goals.requirement(solver.analyzer, text) for text in texts]
-    placing = placing_step(draft) if solver.points and not solver.points.reads else None
+    placing = _placing_step(draft) if solver.points and not solver.points.reads else None
     asked = [*requirements, *filter(None, [goal])]
     _check_nothing_is_left_to_dice(draft, free, points, asked, steps_left(draft) if placing else [])
     required = [check for each in requirements for check in each.checks]
-    if placing:
-        return _placed(solver, placing, placements(solver, placing, required, meter), goal, top)
-    if broken := solver.errors({}, fixable=False):
+    if broken := [p for p in solver.errors({}, fixable=False) if not (placing and p.is_reminder)]:
         return Builds(0, [], ("No build is legal with the values given.", *map(str, broken)))
+    if placing:
+        return _placed(solver, placing, _placements(solver, placing, required, meter), goal, top)
     found = solver.solve("all", meter, required=required, goal=goal.checks if goal else ())
     best = []
     for scores in islice(_best_first(found, book), top) if goal else ():
         sheet = solver.sheet.with_fields(scores)
-        values = {id: sheet.character.fields[id] for id in creation.free_attributes(book)}
-        assert goal
-        best.append(Build(goal.score(sheet), values))
+        best.append(_build(sheet, goal))
         meter.spend(sheet.meter.spent)
     meter.report(1)
     meets = f"meets {listed(map(quote, texts), 'and')}" if texts else "spends all the points"
     return Builds(found.count(), best, () if found else (f"No build {meets}.",))
 
 
+def _build(sheet: Sheet, goal: Goal | None) -> Build:
+    values = {id: sheet.character.fields[id] for id in creation.free_attributes(sheet.book)}
+    return Build(goal.score(sheet) if goal else 0, values)
+
+
+def _placing_step(draft: Character) -> CreationStep | None:
+    """Return the step that has given the draft a set of scores to place, with no dice."""
+    for step in draft.book.steps.values():
+        is_rolled = any(action.rolls for action in step.actions)
+        if step.spec.assign == "any_order" and assigned(draft, step) and not is_rolled:
+            return step
+    return None
+
+
+def _placements(
+    solver: Solver, step: CreationStep, required: Sequence[Check], meter: Meter
+) -> Iterator[Sheet]:
+    """Yield a sheet for each legal way to place the step's scores on the free attributes."""
+    draft, seen = solver.sheet.character, set()
+    now, offered = assigned(draft, step), progress_of(draft, step).scores
+    fixed = {id: score for id, score in now.items() if id not in solver.starts}
+    for order in permutations(offered[id] for id in now):
+        meter.spend(_STEPS_AN_ORDER)
+        placed = dict(zip(now, order, strict=True))
+        if order in seen or not fixed.items() <= placed.items():
+            continue
+        seen.add(order)
+        # Keep what later steps have added to each attribute.
+        sheet = solver.sheet.with_fields(
+            {id: score + draft.fields[id] - now[id] for id, score in placed.items()}
+        )
+        if all(check.judge(sheet) is not None for check in (*solver.checks, *required)):
+            yield sheet
+        meter.spend(sheet.meter.spent)
+
+
 def _placed(
     solver: Solver, step: CreationStep, sheets: Iterable[Sheet], goal: Goal | None, top: int
 ) -> Builds:
     """Return the ways to place a set of scores, where the points buy other things."""
-    if broken := [each for each in solver.errors({}, fixable=False) if not each.is_reminder]:
-        return Builds(0, [], ("No build is legal with the values given.", *map(str, broken)))
-    draft = solver.sheet.character
-    ids = creation.free_attributes(draft.book)
-    found = [
-        Build(goal.score(sheet) if goal else 0, {id: sheet.character.fields[id] for id in ids})
-        for sheet in sheets
-    ]
+    found = [_build(sheet, goal) for sheet in sheets]
     notes = [f"Points buy no scores here. Legal ways to place “{step.label}”: {len(found):,}."]
-    if left := [f"“{each.label}”" for each in steps_left(draft)]:
+    if left := [f"“{each.label}”" for each in steps_left(solver.sheet.character)]:
         notes.append(f"The numbers are from before {listed(left, 'and')}.")
     best = sorted(found, key=lambda build: -build.score)[:top] if goal else []
     return Builds(len(found), best, tuple(notes))

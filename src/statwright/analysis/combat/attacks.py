@@ -151,7 +151,7 @@ class Attacks:
         results, steps = self._explore(ready)
         if not any(edits for edits, _, _ in results):
             return None
-        self.states.note_bases([Step(action.id, action.label, None, action.basis), *steps])
+        self.states.note_bases([Step.of_action(action), *steps])
         return self._table(state, action, results)
 
     def _table(self, actor: State, action: Action, results: Effects) -> Table:

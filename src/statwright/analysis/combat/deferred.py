@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from statwright.analysis.combat.relevance import is_flag
-from statwright.analysis.combat.stakes import Stakes, change_codes
+from statwright.analysis.combat.stakes import Stakes
+from statwright.engine.edit.writes import change_codes
 from statwright.formula.code import Code
 from statwright.rulebook.dependencies import field_id, reading
 from statwright.rulebook.model import (
@@ -55,10 +56,7 @@ def _can_wait(changes: list[Change], stakes: Stakes) -> bool:
             of_target += map(reading, read.terms())
         elif not isinstance(term, InputTerm | ResultTerm | TableTerm) or term.type.kind == "dice":
             return False
-    if any(change.reference.family or _has_flag(change_codes(change)) for change in changes):
+    parts = (part for c in changes for code in change_codes(c) for part in code.walk())
+    if any(change.reference.family for change in changes) or any(map(is_flag, parts)):
         return False
     return bool(stakes.behind(of_target))
-
-
-def _has_flag(codes: Iterable[Code]) -> bool:
-    return any(is_flag(code) or _has_flag(code.parts) for code in codes)

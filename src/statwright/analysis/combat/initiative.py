@@ -60,6 +60,5 @@ class Initiative:
             if state.is_up:
                 self.notes.append(Message(f"{character.title} goes last. ", refusal))
             return {None: Fraction(1)}
-        action = attempt.action
-        self._states.note_bases([Step(action.id, action.label, None, action.basis), *steps])
+        self._states.note_bases([Step.of_action(attempt.action), *steps])
         return {total: chance for (total,), chance in chances.items()}

@@ -8,13 +8,12 @@ from statwright.analysis.combat.states import Rules, State, States, hashable, ow
 from statwright.arithmetic import Number, settled
 from statwright.engine.actions.attempt import Attempt, Run, no_dice
 from statwright.engine.character import Character
-from statwright.engine.checks.problems import BrokenRules, new_violations
+from statwright.engine.checks.problems import refuse_new_violations
 from statwright.engine.edit.buffer import EditBuffer
 from statwright.engine.edit.writes import make_writes, writes_of
 from statwright.engine.sheet.sheet import Sheet
 from statwright.engine.sheet.trace import Step
 from statwright.errors import PastLimit, Refusal
-from statwright.messages import Message
 from statwright.rulebook.dependencies import field_id
 from statwright.rulebook.model import NamesTerm
 from statwright.rulebook.places import Slot
@@ -143,11 +142,10 @@ class _FixedMoves(Moves):
                 # The buffer would work out a whole new sheet to learn what `before` knows.
                 operator, given = "=", old + given if operator == "+=" else old - given
             buffer.change(slot, operator, given)
-        if self._needs_checks and (mistakes := buffer.mistakes()):
-            raise Refusal(Message.joined("\n", mistakes))
-        checks = self._rules.may_refuse_changes
-        if checks and (broken := new_violations(before, Sheet(buffer.character()))):
-            raise BrokenRules(broken)
+        if self._needs_checks:
+            buffer.refuse_mistakes()
+        if self._rules.may_refuse_changes:
+            refuse_new_violations(before, buffer.character())
         return buffer.character()
 
 

@@ -6,7 +6,8 @@ Pairs of fighters that agree on those values get the same results, so it is run 
 from collections.abc import Sequence
 from typing import Literal
 
-from statwright.analysis.combat.stakes import change_codes, deciding_codes
+from statwright.analysis.combat.stakes import deciding_codes
+from statwright.engine.edit.writes import change_codes
 from statwright.formula import tree
 from statwright.formula.code import Code
 from statwright.rulebook.compile.names import CHARACTER_FLAGS
@@ -22,7 +23,6 @@ from statwright.rulebook.model import (
 )
 
 Role = Literal["actor", "target"]
-ROLES: tuple[Role, Role] = ("actor", "target")
 # What a formula varies with, as bits.
 _ACTOR, _TARGET, _ROLL = 1, 2, 4
 _SIDES: dict[int, Role] = {_ACTOR: "actor", _TARGET: "target"}
@@ -60,8 +60,7 @@ class Relevance:
 
     def _mark_rows(self, codes: Sequence[Code]) -> None:
         """Treat the present row of a change to every row as a roll: it has no one value."""
-        for code in codes:
-            self._mark_rows(code.parts)
+        for code in (part for whole in codes for part in whole.walk()):
             is_bare = not (code.parts or code.reference) and isinstance(code.node, tree.Name)
             if is_bare and not is_flag(code):
                 self._found[code] = _ROLL, _ROLL, ()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from statwright.engine.character import Character
+from statwright.engine.edit.writes import change_codes
 from statwright.engine.sheet.sheet import Sheet
 from statwright.errors import Refusal
 from statwright.formula.code import DICE, Code
@@ -77,11 +78,6 @@ def turn_actions(book: Rulebook) -> list[Action | None]:
 
 def _fields_changed(changes: Iterable[Change]) -> set[str]:
     return {field_id(term) for change in changes for term in change.reference.terms()}
-
-
-def change_codes(change: Change) -> list[Code]:
-    codes = change.code, change.when, change.rounds, change.reference.key
-    return [code for code in codes if code]
 
 
 def deciding_codes(action: Action) -> list[Code]:

@@ -1,14 +1,14 @@
 """The states that fighters get into, and which of them an action can tell apart."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import floor
 from typing import Any
 
 from statwright import limits
 from statwright.analysis.combat.deferred import Deferred
-from statwright.analysis.combat.relevance import ROLES, Relevance, Role
+from statwright.analysis.combat.relevance import Relevance, Role
 from statwright.analysis.combat.stakes import (
     Stakes,
     attack_and_status,
@@ -17,7 +17,7 @@ from statwright.analysis.combat.stakes import (
 )
 from statwright.engine.actions.attempt import Attempt, Run, no_dice
 from statwright.engine.character import Character
-from statwright.engine.checks.picks import unlisted
+from statwright.engine.checks.picks import with_offers
 from statwright.engine.sheet.frame import Frame
 from statwright.engine.sheet.sheet import KnownSteps, Sheet
 from statwright.engine.sheet.trace import Step, walk
@@ -53,9 +53,8 @@ class Rules:
         self.may_refuse_changes = bool(stakes.behind(standing_rules(self.book)))
         self.deferred = Deferred(self.attack, stakes)
         relevance = Relevance(self.deferred.rest, self.deferred.terms)
-        self.actor, self.target = (
-            Viewpoint(relevance, role, stakes, self.status) for role in ROLES
-        )
+        self.actor = Viewpoint(relevance, "actor", stakes, self.status)
+        self.target = Viewpoint(relevance, "target", stakes, self.status)
         self.turn_start, self.turn_end = (
             Viewpoint(Relevance(action), "actor", stakes, self.status) if action else None
             for action in turn_actions(self.book)
@@ -149,10 +148,8 @@ class States:
         """Return a character that can be given the conditions which only its foes' files hold."""
         for other in self._characters:
             if other.kept and other.book == character.book:
-                own = unlisted(character)
-                kept = other.kept.items()
-                offered = {k: e for k, e in kept if e.list == CONDITIONS and k not in own}
-                character = replace(character, kept=offered | dict(character.kept))
+                conditions = (each for each in other.kept.values() if each.list == CONDITIONS)
+                character = with_offers(character, conditions)
         return character
 
     def _fighter(self, character: Character) -> Fighter:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from statwright.analysis.combat.stakes import attack_and_status, change_codes
+from statwright.analysis.combat.stakes import attack_and_status
 from statwright.engine.character import Character
+from statwright.engine.edit.writes import change_codes
 from statwright.engine.sheet.sheet import Sheet
 from statwright.rulebook.dependencies import Graph, field_id
 from statwright.rulebook.model import BONUSES, Action, Rows
@@ -33,7 +34,7 @@ def _shortened(names: Sequence[str]) -> str:
 def _unused(fighter: Character, stakes: set[str]) -> Iterator[str]:
     """Yield the rows that another action offers, if it could change the fight with them."""
     attack, _ = attack_and_status(fighter.book)
-    weapons = _offered(fighter, attack)
+    weapons, sheet = _offered(fighter, attack), Sheet(fighter)
     for action in fighter.book.actions.values():
         for rows in _offered(fighter, action):
             if rows in weapons or not (names := fighter.row_names(rows)):
@@ -43,15 +44,11 @@ def _unused(fighter: Character, stakes: set[str]) -> Iterator[str]:
                 c for c in action.changes if field_id(c.reference.first) in stakes - {rows.key}
             ]
             read = Graph().terms_read(code for change in changes for code in change_codes(change))
-            columns, sheet = (
-                [term for term in rows.columns.values() if term in read],
-                Sheet(fighter),
-            )
+            columns = [term for term in rows.columns.values() if term in read]
             for name in names if changes else ():
                 # Rope is offered with the potions, but has nothing in the columns that act.
-                if not columns or any(
-                    sheet.value(c, name) not in (None, 0, "", "0") for c in columns
-                ):
+                cells = (sheet.value(column, name) for column in columns)
+                if not columns or any(cell not in (None, 0, "", "0") for cell in cells):
                     yield name
 
 

@@ -22,6 +22,8 @@ from statwright.engine.creation import steps as creation_steps
 from statwright.engine.creation.progress import blank_picks, is_left
 from statwright.engine.edit.assignments import Given, assignments
 from statwright.engine.edit.buffer import EditBuffer
+from statwright.engine.edit.writes import change_codes
+from statwright.engine.sheet.trace import note_bases
 from statwright.errors import PastLimit
 from statwright.formula.code import NUMBER, Code
 from statwright.messages import Subject
@@ -86,9 +88,8 @@ class Heroes:
             total.report(run / runs)
             meter = Meter(limits.STEPS)
             counts[self._value(Path(Paths(meter).rolls, meter), source)] += 1
-            steps = meter.spent
-            total.foresee(steps * (runs - run) / 2)
-            total.spend(steps)
+            total.foresee(meter.spent * (runs - run) / 2)
+            total.spend(meter.spent)
         return self._in_order({value: Fraction(count, runs) for value, count in counts.items()})
 
     def _value(self, path: Path, source: Source | None) -> Any:
@@ -105,13 +106,13 @@ class Heroes:
         creation.write_down(sheet, read, buffer)
         frame = MergingSheet(replace(buffer.character(), draft=False), merger).frame()
         value = merger.merged(partial(frame.run, self.code))
-        merger.note(frame.parts)
+        note_bases(self.used, frame.parts)
         return value
 
     def _stored_after(self, run: MergingRun) -> dict[str, Any]:
         buffer = EditBuffer(run.attempt.actor.character)
         typed = () if run.attempt.action in self._inputs else self.typed
-        run.merger.note(creation_steps.take_step(run, typed, buffer))
+        note_bases(self.used, creation_steps.take_step(run, typed, buffer))
         return {"fields": buffer.character().fields, "options": buffer.character().options}
 
     def _in_order(self, chances: Mapping[Any, Fraction]) -> ValueChances:
@@ -145,7 +146,7 @@ def _steps_behind(draft: Character, code: Code) -> tuple[list[Action], set[str]]
     steps, codes, read = [], [code], graph.fields_read([code])
     for step in reversed(book.creation):
         if any(field_id(term) in read for each in step.changes for term in each.reference.terms()):
-            own = [c for e in step.changes for c in (e.code, e.when, e.reference.key) if c]
+            own = [code for change in step.changes for code in change_codes(change)]
             own += [rule.when for rule in step.refusals]
             read |= graph.fields_read(own)
             codes += own

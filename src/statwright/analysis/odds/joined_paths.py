@@ -5,7 +5,7 @@ table and `if` is explored alone, and its branches become one uncertain number t
 them. A result that cannot be joined, such as a word or a refusal, forks the outer path instead.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -18,7 +18,7 @@ from statwright.engine.character import Character
 from statwright.engine.rows import Row
 from statwright.engine.sheet.frame import Frame
 from statwright.engine.sheet.sheet import Sheet
-from statwright.engine.sheet.trace import Step, walk
+from statwright.engine.sheet.trace import Step, note_bases
 from statwright.errors import Refusal
 from statwright.formula.code import Code
 from statwright.rulebook.model import Basis, FunctionTerm, Reference, RollTerm, TableTerm, Term
@@ -63,7 +63,7 @@ class Merger:
 
         def noted() -> Step:
             step = work()
-            self.note([step])
+            note_bases(self.used, [step])
             return step
 
         if key not in held:
@@ -72,10 +72,6 @@ class Merger:
             except _CannotJoin:
                 held[key] = None
         return held[key] or noted()
-
-    def note(self, steps: Iterable[Step]) -> None:
-        for step in walk(steps):
-            self.used.setdefault(step.basis, step.rule_label)
 
     def _all_ways(self, work: Callable[[], Any]) -> Any:
         def results() -> Results:

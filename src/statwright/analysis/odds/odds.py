@@ -12,7 +12,7 @@ from statwright.arithmetic import Number, parse_range
 from statwright.engine.actions.attempt import Attempt, Run, prepare
 from statwright.engine.character import Character
 from statwright.engine.edit.assignments import Assignment, Given, assignments
-from statwright.engine.sheet.trace import Step, walk
+from statwright.engine.sheet.trace import Step, note_bases
 from statwright.errors import PastLimit, Refusal
 from statwright.messages import Fix, Message, Part
 from statwright.meter import Meter
@@ -136,17 +136,12 @@ def _tree(paths: Paths, attempt: Attempt, used: dict[Basis, str]) -> Tree:
                 if isinstance(part.term, FieldTerm | ValueTerm) and not part.term.parameters:
                     on_sheet[id(part)] = part
                 elif part.term not in run.steps:
-                    _note_bases(used, [part])
+                    note_bases(used, [part])
         return (value,)
 
     tree = paths.explore(attempt, result)
-    _note_bases(used, list(on_sheet.values()))
+    note_bases(used, on_sheet.values())
     return tree
-
-
-def _note_bases(used: dict[Basis, str], steps: list[Step]) -> None:
-    for step in walk(steps):
-        used.setdefault(step.basis, step.rule_label)
 
 
 def _in_order(action: Action, chances: dict[Results, Fraction]) -> Chances:

@@ -28,7 +28,7 @@ def estimate(share: Fraction, runs: int) -> str:
         return f"under {show(100 * rare)}%"
     if (1 - share) * 2_000 <= 1:
         return f"over {show(100 - 100 * rare)}%"
-    return f"{show(Fraction(half_up(share * 1_000), 10))}%"
+    return f"{mean(100 * share)}%"
 
 
 def mean(value: Fraction) -> str:

@@ -79,9 +79,7 @@ def build_randomly(table: CampaignView, id: str) -> None:
 
     def is_won(id: str) -> bool:
         score = sheet.value(character.book.attributes[id].term, permanent=True)
-        return scores.allows(sheet, id, score, creating=True) > scores.allows(
-            unwon, id, score, creating=True
-        )
+        return scores.allows(sheet, id, score) > scores.allows(unwon, id, score)
 
     free = [id for id in choosable(character) if not is_won(id)]
     # With the scores back at their start, so that their points do not crowd out a pick.

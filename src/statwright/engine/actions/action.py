@@ -10,7 +10,7 @@ from statwright.dice.rolling import NamedRoll
 from statwright.dice.sources import RememberedFaces, Source
 from statwright.engine.actions.attempt import Attempt, Run, prepare
 from statwright.engine.character import Character
-from statwright.engine.checks.problems import BrokenRules, new_violations
+from statwright.engine.checks.problems import refuse_new_violations
 from statwright.engine.creation import steps as creation_steps
 from statwright.engine.edit.assignments import Given
 from statwright.engine.edit.buffer import EditBuffer
@@ -19,7 +19,6 @@ from statwright.engine.sheet import trace
 from statwright.engine.sheet.sheet import Sheet
 from statwright.engine.sheet.trace import Step
 from statwright.errors import Refusal
-from statwright.messages import Message
 from statwright.rulebook.compile.actions import is_for_each_target
 from statwright.rulebook.model import Action, InputTerm, Term, Value
 from statwright.rulebook.places import Slot
@@ -95,8 +94,8 @@ class Result:
 
     @cached_property
     def steps(self) -> list[Step]:
-        own = Step(self.action.id, self.action.label, None, self.action.basis)
-        return [own, *(step for each in self.resolutions for step in each.steps)]
+        shown = (step for each in self.resolutions for step in each.steps)
+        return [Step.of_action(self.action), *shown]
 
     @property
     def bases(self) -> list[str]:
@@ -209,10 +208,8 @@ def _held(sheet: Sheet, slot: Slot) -> Value:
 def _checked_changes(who: int, before: Sheet, buffer: EditBuffer) -> list[Changed]:
     if not buffer.written:
         return []
-    if mistakes := buffer.mistakes():
-        raise Refusal(Message.joined("\n", mistakes))
-    if broken := new_violations(before, Sheet(buffer.character())):
-        raise BrokenRules(broken)
+    buffer.refuse_mistakes()
+    refuse_new_violations(before, buffer.character())
     olds = {slot: _held(before, slot) for slot in buffer.written}
     name = before.character.name
     return [

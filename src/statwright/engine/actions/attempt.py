@@ -1,7 +1,6 @@
 """The one function behind an action. Rolling, real dice and exact odds differ only in `draw`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from statwright import limits
@@ -9,7 +8,7 @@ from statwright.dice.expression import Dice
 from statwright.dice.rolling import NamedRoll
 from statwright.engine.character import Character
 from statwright.engine.checks.dice_notes import dice_notes
-from statwright.engine.checks.picks import unlisted
+from statwright.engine.checks.picks import with_offers
 from statwright.engine.checks.problems import BrokenRules, Problem, breach, errors
 from statwright.engine.checks.ranges import out_of_range
 from statwright.engine.creation.progress import check_ready
@@ -120,11 +119,7 @@ def adds_names(action: Action) -> bool:
 def _as_target(target: Character, actor: Character, action: Action) -> Character:
     """Return a target under the actor's rules, able to be given the entries that the actor has."""
     target = target.under(actor.book, actor.options)
-    if not (actor.kept and adds_names(action)):
-        return target
-    own = unlisted(target)
-    offered = {key: entry for key, entry in actor.kept.items() if key not in own}
-    return replace(target, kept=offered | dict(target.kept))
+    return with_offers(target, actor.kept.values()) if actor.kept and adds_names(action) else target
 
 
 def read_inputs(actor: Character, action: Action, given: Given) -> dict[Term, Value]:
@@ -187,7 +182,7 @@ def check_given(action: Action, lacking: Sequence[Subject]) -> None:
         raise Refusal(action.subject, " needs ", names, ".", Advice(Fix.GIVE, tuple(lacking)))
 
 
-def names_in(source: str, actor: Sheet, target: Sheet | None) -> list[str]:
+def offered_names(source: str, actor: Sheet, target: Sheet | None) -> list[str]:
     """Return the names that one of an input's `from` sources offers."""
     if source == "attribute":
         return list(actor.book.attributes)
@@ -218,7 +213,7 @@ def _read_input(
     for source in sources:
         if source == "attribute" and (id := find_attribute(book, name)):
             return id
-        offered += names_in(source, actor, target)
+        offered += offered_names(source, actor, target)
         if found := next((each for each in offered if fold(each) == fold(name)), None):
             return found
     source = next((each for each in sources if each != "attribute"), "attribute")

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from statwright.arithmetic import Number
-from statwright.dice.sources import Source
 from statwright.engine.actions import action
 from statwright.engine.actions.action import Result
 from statwright.engine.actions.scheduler import Edge, Scheduler, Timer, timer_key
@@ -13,16 +12,14 @@ from statwright.engine.character import Character
 from statwright.engine.sheet.sheet import Sheet
 
 
-def take_initiative(
-    character: Character, source: Source | None = None
-) -> tuple[Number | None, Result | None]:
+def take_initiative(character: Character) -> tuple[Number | None, Result | None]:
     """Return a character's initiative, and the action's result if the game rolls for it."""
     book, rule = character.book, character.book.roles.initiative
     if term := book.role(rule):
         return Sheet(character).step(term).value, None
     if rule is None:
         return None, None
-    result = action.do(character, rule, source=source)
+    result = action.do(character, rule)
     return result.resolutions[0].run.step(result.action.results["total"]).value, result
 
 

@@ -15,13 +15,7 @@ from statwright.engine.explain.working import in_words
 from statwright.engine.sheet.sheet import Sheet
 from statwright.errors import Refusal
 from statwright.formula.code import NUMBER
-from statwright.rulebook.model import (
-    Case,
-    Grant,
-    LibraryEntry,
-    Rulebook,
-    Term,
-)
+from statwright.rulebook.model import Case, Grant, LibraryEntry, Rulebook, Term
 from statwright.sorting import matches, natural_key, search_key
 
 _SHORT_FORMULA = 30

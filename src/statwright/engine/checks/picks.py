@@ -66,6 +66,13 @@ def unlisted(character: Character) -> dict[tuple[str, str], str]:
     }
 
 
+def with_offers(character: Character, offers: Iterable[LibraryEntry]) -> Character:
+    """Return a character that can be given another's private copies. No row that it has changes."""
+    own = unlisted(character)
+    kept = {entry.key: entry for entry in offers if entry.key not in own}
+    return replace(character, kept=kept | dict(character.kept))
+
+
 def refuse_near_misses(
     before: Character | None, after: Character, typed: Iterable[Assignment | str]
 ) -> None:

@@ -131,6 +131,11 @@ def new_violations(before: Sheet, after: Sheet) -> list[Problem]:
     return [problem for problem in broken if problem.id not in known]
 
 
+def refuse_new_violations(before: Sheet, after: Character) -> None:
+    if broken := new_violations(before, Sheet(after)):
+        raise BrokenRules(broken)
+
+
 def _failed_formulas(sheet: Sheet, terms: list[Term], creating: bool) -> Iterator[Problem]:
     for term in terms:
         at_creation = term.spec.creation
@@ -262,7 +267,7 @@ def breach(id: str, rule: Rule, frame: Frame) -> Problem:
     """Return the problem for a broken rule, whose condition `frame` has just found true."""
     tested = list(frame.parts)
     fields = tuple(step for step in walk(tested) if isinstance(step.term, FieldTerm))
-    message = write_message(rule, frame)
+    message = _message_of(rule, frame)
     facts = _facts(tested, message, frame) if rule.level == "error" else ""
     values = sorted(_compared(rule.when, frame)) if rule.at_creation else ()
     return Problem(
@@ -308,7 +313,7 @@ def _value_or_none(code: Code, frame: Frame) -> Any:
 def _facts(tested: list[Step], message: str, frame: Frame) -> str:
     said = set(re.findall(r"\w+(?:\.\w+)*", message.casefold()))
     facts = {
-        step.id: _in_words(frame.sheet.book, step.value, False)[:60]
+        step.id: _for_message(frame.sheet.book, step.value, False)[:60]
         for step in tested
         if step.term
         and isinstance(step.term, FieldTerm | ValueTerm)
@@ -321,19 +326,19 @@ def _facts(tested: list[Step], message: str, frame: Frame) -> str:
     return ", ".join(shown) if len(shown) <= _MOST_FACTS else ""
 
 
-def write_message(rule: Rule, frame: Frame) -> str:
+def _message_of(rule: Rule, frame: Frame) -> str:
     def filled(code: Code) -> str:
         try:
-            return _in_words(frame.sheet.book, frame.run(code), code.type.kind == "attribute")
+            return _for_message(frame.sheet.book, frame.run(code), code.type.kind == "attribute")
         except Missing:
             return "blank"
 
     return Message(*(filled(part) if isinstance(part, Code) else part for part in rule.message))
 
 
-def _in_words(book: Rulebook, value: Any, is_attribute: bool) -> str:
+def _for_message(book: Rulebook, value: Any, is_attribute: bool) -> str:
     if isinstance(value, list):
-        return listed((_in_words(book, each, False) for each in value), "and")
+        return listed((_for_message(book, each, False) for each in value), "and")
     if isinstance(value, str):
         return book.attributes[value].title if is_attribute else value
     if isinstance(value, bool):

@@ -48,9 +48,9 @@ def _allowed(sheet: Sheet, attribute: str, creating: bool, warnings: bool) -> Ca
     return is_allowed
 
 
-def allows(sheet: Sheet, attribute: str, score: int, *, creating: bool) -> bool:
+def allows(sheet: Sheet, attribute: str, score: int) -> bool:
     """Return whether a score breaks none of the attribute's own rules or creation warnings."""
-    return _allowed(sheet, attribute, creating, warnings=True)(score)
+    return _allowed(sheet, attribute, creating=True, warnings=True)(score)
 
 
 def next_score(sheet: Sheet, attribute: str, direction: int) -> int:

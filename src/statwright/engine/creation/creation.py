@@ -89,11 +89,11 @@ def new(
     return Made(waive(character, waived), notes)
 
 
-def _adjustments(book: Rulebook, given: Iterable[Assignment]) -> list[Assignment]:
+def _adjustments(book: Rulebook, given: list[Assignment]) -> list[Assignment]:
     """Return each `+=` and `-=` on a field that creation fills. They apply to what it gives."""
-    given, filled = list(given), changed_at_creation(book)
     replaced = {_term_of(book, each) for each in given if each.operator == "="}
-    return [each for each in given if _term_of(book, each) in filled - replaced]
+    filled = changed_at_creation(book) - replaced
+    return [each for each in given if _term_of(book, each) in filled]
 
 
 def _term_of(book: Rulebook, given: Assignment) -> Term | None:
@@ -164,11 +164,8 @@ def begin(
     editor = Editor(blank, override, filled_at_creation(book))
     character = editor.write(given)
     added_to = {_term_of(book, each) for each in _adjustments(book, given)}
-    return character, [
-        slot
-        for slot in editor.buffer.written
-        if not (slot.term in added_to and slot.term.type.item)
-    ]
+    lists = {term for term in added_to if term and term.type.item}
+    return character, [slot for slot in editor.buffer.written if slot.term not in lists]
 
 
 def finish(character: Character, *, override: bool = False) -> Made:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from statwright.dice.sources import Source
-from statwright.engine.actions.attempt import names_in, prepare
+from statwright.engine.actions.attempt import offered_names, prepare
 from statwright.engine.character import Character
 from statwright.engine.checks import offers, scores
 from statwright.engine.checks.problems import problems, unchosen
@@ -202,7 +202,7 @@ def take_by_hand(character: Character, step: CreationStep, source: Source) -> Ch
 def _random_input(term: Term, sheet: Sheet, chance: random.Random) -> Any:
     """Return one of an input's choices. None leaves it to its default."""
     sources = term.typed.from_ or ["attribute"] * (term.type.kind == "attribute")
-    names = [name for source in sources for name in names_in(source, sheet, None)]
+    names = [name for source in sources for name in offered_names(source, sheet, None)]
     if offered := names or term.type.words:
         return chance.choice(offered)
     if term.type.kind == "flag":

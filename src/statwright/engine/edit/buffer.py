@@ -15,13 +15,7 @@ from statwright.engine.sheet.slots import no_such_row
 from statwright.errors import PastLimit, Refusal
 from statwright.messages import Advice, Fix, Message, Subject
 from statwright.rulebook import upgrade
-from statwright.rulebook.model import (
-    NamesTerm,
-    OptionTerm,
-    Rows,
-    Term,
-    Value,
-)
+from statwright.rulebook.model import NamesTerm, OptionTerm, Rows, Term, Value
 from statwright.rulebook.places import Slot
 from statwright.rulebook.typed_values import as_stored, check_number, read_typed
 from statwright.words import fold, quote, suggest
@@ -120,9 +114,6 @@ class EditBuffer:
             value = [*term.names_of.standard, *value]
         self.put(slot, value)
 
-    def has_row(self, rows: Rows, name: str) -> bool:
-        return self._latest.row(rows, name) is not None
-
     def hold(self, slot: Slot, operator: str, name: str, rounds: Number | None) -> None:
         """Add or remove a condition or a row. Adding one that is already held does nothing."""
         character, rows = self.character(), slot.term.names_of
@@ -160,6 +151,10 @@ class EditBuffer:
             before, after = Sheet(self.original), Sheet(character)
             found += filter(None, (newly_out_of_range(before, after, s) for s in self.written))
         return found
+
+    def refuse_mistakes(self) -> None:
+        if mistakes := self.mistakes():
+            raise Refusal(Message.joined("\n", mistakes))
 
 
 def _with(held: Mapping[str, Any], key: str, value: Value) -> dict[str, Any]:

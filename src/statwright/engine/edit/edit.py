@@ -9,7 +9,12 @@ from statwright.arithmetic import Number, is_number
 from statwright.engine.character import Character
 from statwright.engine.checks.overrides import waive
 from statwright.engine.checks.picks import listed_name
-from statwright.engine.checks.problems import BrokenRules, errors, new_violations
+from statwright.engine.checks.problems import (
+    BrokenRules,
+    errors,
+    new_violations,
+    refuse_new_violations,
+)
 from statwright.engine.conditions import condition_column
 from statwright.engine.creation.steps import follow
 from statwright.engine.edit.assignments import Assignment, Given, assignments
@@ -126,12 +131,12 @@ class Editor:
         earlier = self.buffer.written.get(slot)
         if (raw is None or raw == "") and operator == "=" and self._may_be_blank(slot):
             self.buffer.put(slot, None)
-        elif operator != "=" and kind == "number":
-            self.buffer.change(slot, operator, read_number(raw, slot.subject))
-        elif operator != "=":
-            self.buffer.change(slot, operator, read_typed(self.book, term, raw, slot.subject))
-        else:
+        elif operator == "=":
             self.buffer.change(slot, operator, raw)
+        elif kind == "number":
+            self.buffer.change(slot, operator, read_number(raw, slot.subject))
+        else:
+            self.buffer.change(slot, operator, read_typed(self.book, term, raw, slot.subject))
         if operator == "=" and earlier is not None and earlier != self.buffer.written[slot]:
             raise Refusal(
                 slot.subject, f" is given twice, as {earlier} and {quote(raw)}. Give it once."
@@ -304,8 +309,7 @@ def add_bonus(character: Character, label: str, given: Given) -> Character:
     after = character.with_bonuses(bonuses.values())
     if typed:
         after = Editor(after, override=False).write(typed)
-    if broken := new_violations(Sheet(character), Sheet(after)):
-        raise BrokenRules(broken)
+    refuse_new_violations(Sheet(character), after)
     return after
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from statwright.arithmetic import Number, show, tidy
 from statwright.engine.character import Character
-from statwright.engine.checks.problems import BrokenRules, new_violations
+from statwright.engine.checks.problems import refuse_new_violations
 from statwright.engine.edit.assignments import Assignment
 from statwright.engine.edit.buffer import EditBuffer
 from statwright.engine.sheet.sheet import Sheet
@@ -67,8 +67,7 @@ def with_totals(character: Character, totals: Iterable[Assignment]) -> Character
         raise Refusal(
             slot.subject, f" cannot be {show(wanted[slot])}: the rules make it {nearest}."
         )
-    if broken := new_violations(before, Sheet(character)):
-        raise BrokenRules(broken)
+    refuse_new_violations(before, character)
     return character
 
 
@@ -109,7 +108,7 @@ def _before_bounds(sheet: Sheet, step: Step) -> Number:
     assert step.term
     if all(part.is_bonus for part in step.adjustments):
         return tidy(step.value)
-    added = sum(part.value for part in step.adjustments if part.is_bonus and not part.unused)
+    added = sum(part.value for part in step.bonuses)
     return tidy(sheet.frame(step.row).work_out(step.term).value + added)
 
 

@@ -9,7 +9,7 @@ from statwright.dice.ambiguous import as_notation
 from statwright.engine.checks.picks import listed_name
 from statwright.engine.edit.buffer import EditBuffer
 from statwright.engine.sheet.frame import Frame
-from statwright.formula.code import DICE
+from statwright.formula.code import DICE, Code
 from statwright.rulebook.model import Change, NamesTerm, Rows
 from statwright.rulebook.places import Slot
 from statwright.words import fold
@@ -22,6 +22,12 @@ class Write(NamedTuple):
     slot: Slot
     value: Any
     rounds: Number | None
+
+
+def change_codes(change: Change) -> list[Code]:
+    """Return the formulas that decide what a change writes."""
+    codes = change.code, change.when, change.rounds, change.reference.key
+    return [code for code in codes if code]
 
 
 def writes_of(change: Change, frame: Frame, skip: Collection[Slot] = ()) -> Iterator[Write]:
@@ -69,7 +75,7 @@ def make_writes(buffer: EditBuffer, writes: Sequence[Write], *, may_repeat: bool
         if isinstance(term, NamesTerm):
             buffer.hold(slot, operator, value, rounds)
         elif term.type.item:
-            is_held = may_repeat and term.names_of and buffer.has_row(term.names_of, value)
+            is_held = may_repeat and term.names_of and buffer.character().row(term.names_of, value)
             if not (is_held and operator == "+="):
                 buffer.change(slot, operator, [value])
         else:

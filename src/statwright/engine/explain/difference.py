@@ -100,16 +100,14 @@ def _is_seen(change: ValueChange, before: Sheet, after: Sheet) -> bool:
         return term.names_of.holds_one and _is_listed(term.names_of.id, before, after)
     if term.rows and fold(row or "") not in _rows(after, term.rows):
         return False
+    # The new rules may lack the term.
+    sheet = before if change.new is None else after
     if term.rows and term.rows.is_conditions:
         # The line that gains a condition has its value, and its entry says the rest.
         is_typed = term.key in after.character.typed_cells(term.rows, row)
         is_news = is_typed and term is not value_column(after.book)
-        is_held = fold(row or "") in _rows(before, term.rows)
-        return (is_held or is_news) and not is_hidden(
-            term, before if change.new is None else after, row
-        )
-    # The new rules may lack the term.
-    sheet = before if change.new is None else after
+        is_held = not _is_in_new_row(change.slot, before)
+        return (is_held or is_news) and not is_hidden(term, sheet, row)
     return not is_hidden(term, sheet, row) and is_shown(term.rows or term, sheet)
 
 
@@ -175,10 +173,8 @@ def bonus_text(sheet: Sheet, bonus: Row) -> str:
     amounts = [f"{id} {show(n, signed=True)}" for id, n in bonus.amounts.items()]
     if not amounts and (entry := sheet.character.entry(CONDITIONS, bonus.name)):
         amounts = grants_in_words(sheet, entry)
-    title, parts = (
-        condition_title(sheet, bonus.name),
-        condition_details(sheet, bonus.name) + amounts,
-    )
+    title = condition_title(sheet, bonus.name)
+    parts = condition_details(sheet, bonus.name) + amounts
     return f"{title} ({', '.join(parts)})" if parts else title
 
 

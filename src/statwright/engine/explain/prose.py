@@ -28,7 +28,7 @@ def change_prose(book: Rulebook, change: Change, each: str = "") -> str:
     """Return an action's change in words: `the target's Damage goes up by Dealt, if ...`."""
     writer, written = _Prose(book, each), parse(change.text, "change")
     assert isinstance(written, tree.ParsedChange)
-    term = change.reference.terms()[0]
+    term = change.reference.first
     verbs = ("gains", "loses") if term.type.item else ("goes up by", "goes down by")
     verb = {"=": "becomes", "+=": verbs[0], "-=": verbs[1]}[change.operator]
     # Every change is permanent, which is worth saying only of a score.
@@ -183,7 +183,7 @@ class _Prose:
         return words._replace(text=article + lead + words.text.removeprefix("the "))
 
     def label(self, reference: Reference, node: tree.Node) -> _Words:
-        term, key = reference.terms()[0], reference.key
+        term, key = reference.first, reference.key
         is_score = term.id in self.book.attributes
         if reference.family and key is None:
             return _Words("the attributes" if is_score else f"every {reference.family.label}")
@@ -217,12 +217,8 @@ class _Prose:
     def key(self, code: Code, like: Type) -> str:
         """Return what picks a row or a member. An input that is a word reads as a choice."""
         read = code.reference
-        if (
-            isinstance(read, Reference)
-            and code.type.is_word
-            and isinstance(read.terms()[0], InputTerm)
-        ):
-            return f"the chosen {read.terms()[0].label.lower()}"
+        if isinstance(read, Reference) and isinstance(read.first, InputTerm) and code.type.is_word:
+            return f"the chosen {read.first.label.lower()}"
         return self.within(code, _Binding.NAME, like)
 
     def is_variable(self, node: tree.Node) -> bool:

@@ -61,7 +61,7 @@ def working(step: Step, *, brief: bool = False) -> str:
         text = writer.within(step.case.code, step.frame.aside(), least).text
     else:
         text = ""
-    bonuses = [part for part in step.adjustments if part.is_bonus and not part.unused]
+    bonuses = step.bonuses
     if bonuses and not text and step.term:
         before = step.value - sum(bonus.value for bonus in bonuses)
         text = show(step.case.code.run(None) if step.case else before)
@@ -196,11 +196,8 @@ class _Writer:
                 return self.expanded(reference, step, frame)
         text = in_words(book, step.value, term).removeprefix(term.spec.prefix).removeprefix("+")
         rank = rank_of(step.value)
-        if (
-            isinstance(term, InputTerm | ResultTerm)
-            and term.type.kind == "number"
-            and not term.spec.label
-        ):
+        is_unlabelled = isinstance(term, InputTerm | ResultTerm) and not term.spec.label
+        if is_unlabelled and term.type.kind == "number":
             return _Piece(f"{term.label.lower()} {text}" if self.names_all else text, rank)
         label = step.label
         if reference.of_target:

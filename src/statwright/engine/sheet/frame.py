@@ -1,13 +1,11 @@
 """Running one formula: resolving its names, and recording each value that it reads."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from statwright.arithmetic import Number, Uncertain, bounded, settled, show
 from statwright.dice.ambiguous import as_notation
 from statwright.dice.readings import Reading
-from statwright.engine.character import Character
 from statwright.engine.sheet.slots import how_to_add, no_such_row
 from statwright.engine.sheet.trace import FormulaFailed, Step
 from statwright.errors import Missing, PastLimit, Refusal
@@ -23,8 +21,6 @@ from statwright.rulebook.model import (
     Reference,
     RollTerm,
     RowNames,
-    Rows,
-    Rulebook,
     TableTerm,
     Term,
     ValueTerm,
@@ -32,25 +28,15 @@ from statwright.rulebook.model import (
 from statwright.rulebook.scope import Scope
 from statwright.words import fold, quote, suggest
 
-
-class SheetLike(Protocol):
-    """The part of a sheet that a formula needs."""
-
-    character: Character
-    book: Rulebook
-
-    def step(self, term: Term, row: str | None = None, permanent: bool = False) -> Step: ...
-    def rows_of(self, rows: Rows | None) -> Sequence[str | None]: ...
-
-    def without_bonuses(self) -> "SheetLike": ...
-    def with_entry(self, rows: Rows, name: str) -> "SheetLike": ...
+if TYPE_CHECKING:
+    from statwright.engine.sheet.sheet import Sheet
 
 
 class RunningAction(Protocol):
     """An action that is being run."""
 
     @property
-    def target(self) -> SheetLike | None: ...
+    def target(self) -> "Sheet | None": ...
     def step(self, term: Term) -> Step: ...
     def is_given(self, term: Term) -> bool: ...
 
@@ -59,7 +45,7 @@ class RunningAction(Protocol):
 class Frame(Scope):
     """The scope in which one formula runs. `parts` collects the step of each name that it reads."""
 
-    sheet: SheetLike
+    sheet: "Sheet"
     meter: Meter
     action: RunningAction | None = None
     row: str | None = None
@@ -128,14 +114,14 @@ class Frame(Scope):
     def character_flag(self, name: str) -> bool:
         return bool(getattr(self.sheet.character, name))
 
-    def whose(self, of_target: bool) -> SheetLike:
+    def whose(self, of_target: bool) -> "Sheet":
         if not of_target:
             return self.sheet
         if not self.action or not self.action.target:
             raise Missing("This needs a target.", Fix.ADD_TARGET)
         return self.action.target
 
-    def _sheet_for(self, reference: Reference) -> SheetLike:
+    def _sheet_for(self, reference: Reference) -> "Sheet":
         sheet = self.whose(reference.of_target)
         return sheet.without_bonuses() if reference.lasting else sheet
 

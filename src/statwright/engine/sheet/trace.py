@@ -8,7 +8,7 @@ from statwright.dice.rolling import NamedRoll
 from statwright.errors import Refusal
 from statwright.formula.code import Code
 from statwright.messages import Part
-from statwright.rulebook.model import Basis, Case, FieldTerm, Term
+from statwright.rulebook.model import Action, Basis, Case, FieldTerm, Term
 from statwright.rulebook.syntax.schema import BasisKind
 
 
@@ -45,6 +45,11 @@ class Step:
         label = term.label if row is None else label_in(term, row)
         return cls(term.id_in(row), label, value, term.basis, term, row)
 
+    @classmethod
+    def of_action(cls, action: Action) -> "Step":
+        """Return a step with no value, which only records whose rule an action is."""
+        return cls(action.id, action.label, None, action.basis)
+
     @property
     def rule_label(self) -> str:
         """The rule's own name, without the row that it was used for."""
@@ -57,6 +62,11 @@ class Step:
     @property
     def adjustments(self) -> list["Step"]:
         return [part for part in self.parts if part.term is None]
+
+    @property
+    def bonuses(self) -> list["Step"]:
+        """The bonuses and grants that count towards its value."""
+        return [part for part in self.parts if part.is_bonus and not part.unused]
 
 
 def label_in(term: Term, row: str) -> str:
@@ -77,6 +87,12 @@ def walk(steps: Iterable[Step]) -> Iterator[Step]:
 
 def bases(steps: Iterable[Step]) -> list[str]:
     return sorted({step.basis.kind for step in walk(steps)})
+
+
+def note_bases(used: dict[Basis, str], steps: Iterable[Step]) -> None:
+    """Add each new basis behind these steps to `used`, with the label of a rule that has it."""
+    for step in walk(steps):
+        used.setdefault(step.basis, step.rule_label)
 
 
 def deciding_bases(step: Step) -> set[str]:

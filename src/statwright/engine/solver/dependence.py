@@ -34,6 +34,8 @@ from statwright.rulebook.model import (
 
 Combiner = Literal["+", "*", "min", "max"]
 Connective = Literal["and", "or", "not", "is"]
+# A formula, as a function that works it out on a sheet.
+ValueOn = Callable[[Sheet], Any]
 _UNKNOWN = object()
 
 
@@ -41,7 +43,7 @@ _UNKNOWN = object()
 class Dependence:
     """A formula whose value is determined by the values of its `parts`, or by one `attribute`."""
 
-    value: Callable[[Sheet], Any]
+    value: ValueOn
     parts: Sequence["Dependence"] = ()
     # The operation that combines the parts and a constant, if their order does not matter.
     fold: Combiner | None = None
@@ -97,11 +99,11 @@ def _score(id: str) -> Dependence:
     return Dependence(lambda sheet: sheet.character.fields[id], attribute=id)
 
 
-def _sum(value: Callable[[Sheet], Any], parts: Sequence[Dependence]) -> Dependence:
+def _sum(value: ValueOn, parts: Sequence[Dependence]) -> Dependence:
     return Dependence(value, parts, "+", [1] * len(parts))
 
 
-def _same(value: Callable[[Sheet], Any], parts: Sequence[Dependence], type: Type) -> Dependence:
+def _same(value: ValueOn, parts: Sequence[Dependence], type: Type) -> Dependence:
     """Return a formula that has the same value as its one part."""
     if type == NUMBER:
         return _sum(value, parts)
@@ -132,8 +134,7 @@ class Analyzer:
         parts = [self.of(part, place) for part in code.parts]
         match code.node:
             case tree.Choose() if parts and (test := self._known(parts[0])) is not _UNKNOWN:
-                chosen = [parts[1 if test else 2]]
-                return _same(value, chosen, code.type)
+                return _same(value, [parts[1 if test else 2]], code.type)
             case tree.Logic(operators=operators):
                 is_and = "and" in operators
                 fold: Combiner = "min" if is_and else "max"
@@ -163,13 +164,16 @@ class Analyzer:
         lasting.scores = self.scores
         return lasting
 
-    def of_anything_in(self, value: Callable[[Sheet], Any], codes: Sequence[Code]) -> Dependence:
+    def of_anything_in(self, value: ValueOn, codes: Sequence[Code]) -> Dependence:
         """Return an opaque formula that depends on every score that `codes` may read."""
         read = {term.id for term in terms_read(codes, self.sheet.character.granted)}
         return Dependence(value, [score for id, score in self.scores.items() if id in read])
 
-    def of_term(self, term: Term, row: str | None = None) -> Dependence:
-        return self._of_term(lambda s: self._seen(s).step(term, row).value, term, Place(row))
+    def of_term(self, term: Term, row: str | None = None, permanent: bool = False) -> Dependence:
+        def value(sheet: Sheet) -> Any:
+            return self._seen(sheet).step(term, row, permanent).value
+
+        return self._of_term(value, term, Place(row), permanent)
 
     def conditions(self, formula: Dependence, truth: bool) -> Iterator[tuple[Dependence, bool]]:
         """Yield each part of a test, with the value it needs for the whole to be `truth`.
@@ -197,7 +201,7 @@ class Analyzer:
             return _UNKNOWN
 
     def _arithmetic(
-        self, value: Callable[[Sheet], Any], operators: Sequence[str], parts: list[Dependence]
+        self, value: ValueOn, operators: Sequence[str], parts: list[Dependence]
     ) -> Dependence:
         if operators[0] in "+-":
             return Dependence(
@@ -218,7 +222,7 @@ class Analyzer:
         return Dependence(value, varying, "*")
 
     def _folded(
-        self, value: Callable[[Sheet], Any], fold: Fold, first: Code, parts: list[Dependence]
+        self, value: ValueOn, fold: Fold, first: Code, parts: list[Dependence]
     ) -> Dependence:
         """Analyze a call whose arguments, or whose list's items, may come in any order."""
         item, reference = first.type.item, first.reference
@@ -231,9 +235,7 @@ class Analyzer:
             return Dependence(value, items, fold)
         return _sum(value, items) if fold == "+" or item == FLAG else Dependence(value, parts)
 
-    def _matches(
-        self, value: Callable[[Sheet], Any], many: Dependence, wanted: Dependence
-    ) -> Dependence:
+    def _matches(self, value: ValueOn, many: Dependence, wanted: Dependence) -> Dependence:
         """Return a formula that counts the numbers in a list that equal `wanted`."""
         known = self._known(wanted)
         if known is _UNKNOWN or many.is_rolled:
@@ -244,9 +246,7 @@ class Analyzer:
 
         return _sum(value, [matching(item) for item in many.parts])
 
-    def _named(
-        self, value: Callable[[Sheet], Any], code: Code, reference: Reference, place: Place
-    ) -> Dependence:
+    def _named(self, value: ValueOn, code: Code, reference: Reference, place: Place) -> Dependence:
         terms = reference.terms()
         keys = [self.of(part, place) for part in code.parts]
         known = [self._known(key) for key in keys]
@@ -259,7 +259,9 @@ class Analyzer:
             rest = terms[0].codes() if isinstance(terms[0], FunctionTerm) else [code]
             return Dependence(value, [*keys, *self.of_anything_in(value, rest).parts])
         if reference.is_whole:
-            return Dependence(value, self._items(terms, reference.permanent))
+            rows = self.sheet.rows_of(terms[0].rows)
+            items = [self.of_term(term, row, reference.permanent) for term in terms for row in rows]
+            return Dependence(value, items)
         term, row = terms[0], None
         if reference.key:
             try:
@@ -269,12 +271,8 @@ class Analyzer:
         if term.rows and row is not None:
             row = self.sheet.character.find_row(term.rows, row) or row
         attempt = place.attempt if isinstance(term, ActionTerm) else None
-        formula = self._of_term(
-            value,
-            term,
-            Place(row, attempt, tuple(known) if isinstance(term, FunctionTerm) else ()),
-            reference.permanent,
-        )
+        arguments = tuple(known) if isinstance(term, FunctionTerm) else ()
+        formula = self._of_term(value, term, Place(row, attempt, arguments), reference.permanent)
         return self._typed_dice(formula, reference, place) if code.type == DICE else formula
 
     def _typed_dice(self, formula: Dependence, reference: Reference, place: Place) -> Dependence:
@@ -286,21 +284,7 @@ class Analyzer:
             formula.value, [self.of(typed_formula(self.sheet.book, text, DICE), Place())]
         )
 
-    def _items(self, terms: list[Term], permanent: bool) -> list[Dependence]:
-        def item(term: Term, row: str | None) -> Dependence:
-            return self._of_term(
-                lambda s: self._seen(s).step(term, row, permanent).value,
-                term,
-                Place(row),
-                permanent,
-            )
-
-        rows = self.sheet.rows_of(terms[0].rows)
-        return [item(term, row) for term in terms for row in rows]
-
-    def _of_term(
-        self, value: Callable[[Sheet], Any], term: Term, place: Place, permanent: bool = False
-    ) -> Dependence:
+    def _of_term(self, value: ValueOn, term: Term, place: Place, permanent: bool) -> Dependence:
         key = term, place.row
         if isinstance(term, FunctionTerm) or key not in self._terms:
             self._terms[key] = self._formulas(term, place)

@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from statwright import limits
 from statwright.dice.expression import pools
-from statwright.engine.actions.attempt import Attempt, Run, names_in
+from statwright.engine.actions.attempt import Attempt, Run, offered_names
 from statwright.engine.sheet.sheet import Sheet
 from statwright.errors import Missing, Refusal
 from statwright.exports.rolls.bands import OutcomeBands, outcome_bands
@@ -105,7 +105,9 @@ def _choices(action: Action, total: Term, sheet: Sheet) -> Iterator[dict[Term, V
         if term.typed.optional or term not in read:
             continue
         if term.typed.from_:
-            offered[term] = [n for each in term.typed.from_ for n in names_in(each, sheet, None)]
+            offered[term] = [
+                n for each in term.typed.from_ for n in offered_names(each, sheet, None)
+            ]
         elif term.type.kind == "attribute":
             offered[term] = list(sheet.book.attributes)
         elif term.type.words:

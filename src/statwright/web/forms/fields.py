@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from statwright.arithmetic import show
-from statwright.engine.actions.attempt import names_in
+from statwright.engine.actions.attempt import offered_names
 from statwright.engine.checks.offers import columns_in_words
 from statwright.engine.explain.prose import prose
 from statwright.engine.sheet.frame import Frame
@@ -66,7 +66,7 @@ def _choices(term: Term, actor: Sheet, target: Sheet | None = None) -> dict[str,
     return {
         name: actor.book.attributes[name].label if source == "attribute" else name
         for source in term.typed.from_
-        for name in names_in(source, actor, target)
+        for name in offered_names(source, actor, target)
     }
 
 
