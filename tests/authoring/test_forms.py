@@ -377,3 +377,10 @@ def test_a_formula_names_an_outcome_as_the_pages_do():
     typed = [each.replace("'success', ", "").replace("at a", "AT A") for each in shown]
     book = changed(book, "roll", "attack", {"values.formula": typed})
     assert book.spec.actions["attack"].values["hit"].formula == "outcome in ('partial')"
+
+
+def test_a_monster_needs_no_class_for_a_formula_that_reads_its_tick_box():
+    martial = rows("columns", id=[""], label=["Martial"], type=["flag"], default=[""])
+    book = changed(made(), "pick", "", martial | {"label": "Class"})
+    book = changed(book, "value", "defense", {"formula": "if Class.Martial then 14 else 11"})
+    assert values(book)["defense"] == 11

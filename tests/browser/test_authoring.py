@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from browser.serving import Campaign
-from browser.visiting import PHONE, button, close, field, fill_in, go, panel, press, settle
+from browser.visiting import PHONE, button, close, error, field, fill_in, go, panel, press, settle
 
 
 def adopt(page):
@@ -67,3 +67,13 @@ def test_a_game_with_no_combat_gains_it_and_a_roll_of_its_own(visit, server):
     expect(field(page, "Outcomes 1: Name")).to_have_value("doom")
     adopt(page)
     expect(button(page, "Omen")).to_be_visible()
+
+
+def test_an_error_does_not_cover_a_forms_pinned_button(visit, campaign):
+    page = visit(f"{campaign.here}/change", screen=PHONE)
+    press(page, "Add a roll")
+    press(panel(page), "Check")
+    expect(error(page)).to_contain_text("Fill in")
+    button(panel(page), "Check").click(trial=True)
+    check = button(panel(page), "Check").bounding_box()
+    assert check["y"] + check["height"] <= error(page).bounding_box()["y"]

@@ -88,9 +88,8 @@ class Grid:
                     answer = cells.split(row[key]) if is_listed else row[key]
                     cells.write(held, id, key, box, answer, labels)
             if self.key == "columns" and not before and "default" not in held:
-                held |= (
-                    {"default": {"value": 0}} if type_of(held) == "number" else {"optional": True}
-                )
+                usual = {"number": 0, "flag": False}.get(type_of(held))
+                held |= {"optional": True} if usual is None else {"default": {"value": usual}}
             if not (id := row.get("key", id)) or id in rows:
                 raise Refusal(f"Each row needs its own “{self.columns['key'].title}”.")
             rows[id] = held

@@ -13,6 +13,9 @@ export const panel = document.getElementById("panel");
 const panelBody = document.getElementById("panel-body");
 let panelAddress = "";
 
+// A form's pinned buttons stand above any message, which would otherwise cover them.
+new ResizeObserver(([{ target }]) => panel.style.setProperty("--messages", `${target.offsetHeight}px`)).observe(panel.querySelector(".messages"));
+
 // One thing at a time, so that a late answer never overwrites a newer one.
 let queue = Promise.resolve();
 export function inTurn(task) {
