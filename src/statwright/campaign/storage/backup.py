@@ -63,7 +63,8 @@ def restore(
             for id, copy in copies.items():
                 for table, record in _LARGE.items():
                     for batch in _checked_batches(_rows(source, table, id, copy), record):
-                        _insert_all(store, table, batch)
+                        with store.transaction() as db:
+                            insert(db, table, *batch)
             with (last_transaction or store.transaction)() as db:
                 for id, copy in copies.items():
                     _finish_copy(source, db, id, copy)
@@ -93,13 +94,6 @@ def _discard(store: Store, copy: str) -> None:
                 if not db.execute(f"DELETE FROM {table} WHERE rowid IN ({batch})", [copy]).rowcount:
                     break
             store.give_way()
-
-
-def _insert_all(store: Store, table: str, batch: list[Columns]) -> None:
-    names, marks = ", ".join(batch[0]), ", ".join("?" * len(batch[0]))
-    rows = [tuple(columns.values()) for columns in batch]
-    with store.transaction() as db:
-        db.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", rows)
 
 
 def _checked_batches(rows: Iterator[Columns], record: type[Record]) -> Iterator[list[Columns]]:

@@ -165,10 +165,11 @@ class Member(Record):
             raise Refusal(f"{self.title} is archived. Restore it first.")
 
 
-def insert(db: sqlite3.Connection, table: str, columns: dict[str, Any]) -> None:
-    """Insert a row. The names of the table and the columns must never come from a user."""
-    marks = ", ".join(f":{name}" for name in columns)
-    db.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", columns)
+def insert(db: sqlite3.Connection, table: str, *rows: dict[str, Any]) -> None:
+    """Insert rows that have the same columns. The table's and columns' names are never a user's."""
+    names, marks = ", ".join(rows[0]), ", ".join("?" * len(rows[0]))
+    values = [tuple(row.values()) for row in rows]
+    db.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", values)
 
 
 def update(db: sqlite3.Connection, table: str, columns: dict[str, Any], **where: str | int) -> None:
