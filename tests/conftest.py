@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import shlex
+from functools import wraps
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -12,6 +13,7 @@ from common import SRD_ABILITIES
 from hypothesis import HealthCheck, settings
 
 import statwright
+from statwright.campaign.storage.store import Store
 from statwright.cli.main import run
 from statwright.dice import sources
 from statwright.dice.sources import Source
@@ -40,6 +42,22 @@ def repeatable_dice(request, monkeypatch):
         return Random(seeds.random() if seed is None else seed)
 
     monkeypatch.setattr(sources, "random", SimpleNamespace(Random=chance))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def unflushed_stores():
+    """In this process, a store does not wait for the disk. Only a power cut could tell."""
+    open_store = Store.__init__
+
+    @wraps(open_store)
+    def opened(store, *arguments, **more):
+        open_store(store, *arguments, **more)
+        with store.reading() as db:
+            db.execute("PRAGMA synchronous = OFF")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Store, "__init__", opened)
+        yield
 
 
 class Terminal:

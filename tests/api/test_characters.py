@@ -55,5 +55,7 @@ def test_odds_carry_their_notes():
 def test_games_rules_and_lint(tmp_path):
     assert statwright.games()["seventh-sun"] == "Seventh Sun"
     assert "Brawn" in statwright.rules("seventh-sun")
-    (tmp_path / "ours.toml").write_text('extends = "seventh-sun"\nvalues.speed.formula = "brwan"')
+    (tmp_path / "ours.toml").write_text(
+        'extends = "seventh-sun"\nvalues.speed.formula = "brwan"', "utf-8"
+    )
     assert "brawn" in statwright.lint(tmp_path / "ours.toml")[0].message

@@ -106,14 +106,14 @@ def test_the_gm_says_what_a_column_is_and_gets_what_was_shown(visit, campaign, t
             field(page, "The spreadsheet").click()
         chooser.value.set_files(file)
 
-    file.write_text("Name,STR\nImp,1\nOgre,lots\n")
+    file.write_text("Name,STR\nImp,1\nOgre,lots\n", "utf-8")
     choose()
     expect(shown).to_contain_text("Row 3, column B")
     assert campaign.api("GET", "/characters") == []
-    file.write_text("Name,STR,CON,Weapon,Damage,HP\nOgre,6,4,Tree trunk,25,45\n")
+    file.write_text("Name,STR,CON,Weapon,Damage,HP\nOgre,6,4,Tree trunk,25,45\n", "utf-8")
     choose()
     expect(shown).to_contain_text("could mean")
-    file.write_text("Name\nNever shown\n")
+    file.write_text("Name\nNever shown\n", "utf-8")
     field(page, "E: Damage").select_option(label="Weapons DR")
     expect(shown).to_contain_text("Tree trunk (DR 25)")
     press(page, "Add it")

@@ -72,7 +72,7 @@ def cut_off(path):
 STRANGE_FILES = [
     (newer, "Upgrade Statwright"),
     (lambda path: run(path, "CREATE TABLE songs (title)"), "another program's database"),
-    (lambda path: path.write_text('{"format": 1}' * 50), "not a file of campaigns"),
+    (lambda path: path.write_text('{"format": 1}' * 50, "utf-8"), "not a file of campaigns"),
     (cut_off, "is damaged"),
 ]
 

@@ -18,7 +18,7 @@ actions.hit = { targets = "one", changes = ["target.damage += 4"] }
 
 @pytest.fixture
 def keep(terminal):
-    Path("keep.toml").write_text(RULES)
+    Path("keep.toml").write_text(RULES, "utf-8")
     for name in ("Ada", "Bo"):
         terminal.json(f"new keep.toml --npc name={name} -o {name}.json")
     return terminal

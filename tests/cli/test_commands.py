@@ -8,7 +8,7 @@ SHEET = {"game", "name", "npc", "draft", "values", "bonuses", "problems", "overr
 
 
 def test_every_edit_answers_with_a_sheet(terminal):
-    Path("ours.toml").write_text('extends = "seventh-sun"\nvalues.speed.formula = 5')
+    Path("ours.toml").write_text('extends = "seventh-sun"\nvalues.speed.formula = 5', "utf-8")
     assert terminal.json("new seventh-sun --draft -o ilsa.json").keys() == SHEET
     edited = terminal.json("set ilsa.json brawn=4")
     assert edited.keys() == SHEET | {"changes"}

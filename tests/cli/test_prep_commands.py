@@ -79,7 +79,7 @@ def test_joined_files_hold_everyone_and_a_layout_is_shared(guards):
     ],
 )
 def test_a_refusal_writes_nothing(guards, command, cause):
-    Path("bad.csv").write_text("name,str\nA,1\nB,x\n")
+    Path("bad.csv").write_text("name,str\nA,1\nB,x\n", "utf-8")
     assert cause in guards.refusal(command)
 
 
@@ -110,7 +110,7 @@ creation.scores = { each = "attribute", rolls.dice = "3d6", changes = "attribute
 
 
 def test_a_first_draft_of_a_game_is_told_what_it_lacks(terminal):
-    Path("draft.toml").write_text(FIRST_DRAFT)
+    Path("draft.toml").write_text(FIRST_DRAFT, "utf-8")
     assert 'when = "points < 0"' in terminal.text("lint draft.toml")
     assert "Note" not in terminal.text("lint seventh-sun")
     terminal.text("new draft.toml --dice 1,2,3 -o hero.json")
@@ -124,7 +124,7 @@ def test_a_first_draft_of_a_game_is_told_what_it_lacks(terminal):
     [("strenght", "Did you mean strength?"), ("luck", "Use awareness, "), ("Strength", None)],
 )
 def test_lint_notes_a_meaning_that_no_built_in_game_shares(terminal, meaning, note):
-    Path("own.toml").write_text(f'name = "Own"\nattributes.might.meanings = "{meaning}"')
+    Path("own.toml").write_text(f'name = "Own"\nattributes.might.meanings = "{meaning}"', "utf-8")
     said = terminal.text("lint own.toml")
     assert note in said if note else "Note" not in said
 

@@ -37,6 +37,7 @@ assert not {"typst", "openpyxl"} & sys.modules.keys()
     assert "Zoë 龍" in Path("back.csv").read_text("utf-8")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as another error")
 def test_a_closed_pipe_is_quiet():
     reader, writer = os.pipe()
     os.close(reader)

@@ -25,7 +25,7 @@ library.templates.Imp = { might = "d66", name = "D66" }
 
 @pytest.fixture
 def game(tmp_path):
-    (path := tmp_path / "old.toml").write_text(RULES)
+    (path := tmp_path / "old.toml").write_text(RULES, "utf-8")
     return path
 
 
@@ -81,7 +81,7 @@ def test_a_bonus_refuses_d66_and_takes_d_66_in_brackets(game, terminal):
 
 
 def test_a_spreadsheet_refuses_d66(game, terminal, tmp_path):
-    (tmp_path / "heroes.csv").write_text("Name,Luck\nAda,d66\n")
+    (tmp_path / "heroes.csv").write_text("Name,Luck\nAda,d66\n", "utf-8")
     assert "two things" in terminal.refusal(f"import heroes.csv --game '{game}' -o heroes")
 
 
@@ -89,8 +89,8 @@ def test_a_character_in_an_older_format_keeps_its_d66(game, terminal, tmp_path):
     terminal.text(f"new '{game}' 'luck=3d(66)' 'weapons.Axe.damage=4d(66)' -o a.json")
     terminal.text("bonus a.json Lucky 'blow=+5d(66)'")
     before, saved = terminal.json("show a.json"), tmp_path / "a.json"
-    older = json.loads(saved.read_text().replace("d(66)", "d66")) | {"format": 2}
-    saved.write_text(json.dumps(older))
+    older = json.loads(saved.read_text("utf-8").replace("d(66)", "d66")) | {"format": 2}
+    saved.write_text(json.dumps(older), "utf-8")
     assert terminal.json("show a.json") == before
 
 
@@ -107,8 +107,8 @@ def test_a_stored_template_keeps_its_d66(game, terminal):
 @pytest.mark.parametrize("heading", ["Damage", "grants.blow"])
 def test_a_library_list_refuses_d66_and_takes_it_in_brackets(game, terminal, tmp_path, heading):
     command = f"import list.csv --game '{game}' --into weapons -o new.toml"
-    (tmp_path / "list.csv").write_text(f"Name,{heading}\nSling,3d66\n")
+    (tmp_path / "list.csv").write_text(f"Name,{heading}\nSling,3d66\n", "utf-8")
     assert "two things" in terminal.refusal(command)
-    (tmp_path / "list.csv").write_text(f"Name,{heading}\nSling,3d(66)\n")
+    (tmp_path / "list.csv").write_text(f"Name,{heading}\nSling,3d(66)\n", "utf-8")
     terminal.text(command)
-    assert "3d(66)" in (tmp_path / "new.toml").read_text()
+    assert "3d(66)" in (tmp_path / "new.toml").read_text("utf-8")

@@ -19,5 +19,7 @@ def test_a_name_is_spelt_as_the_library_has_it_and_an_unlisted_one_is_kept(game,
 
 
 def test_a_rename_reaches_the_column(game):
-    text = Renaming(from_text(Path(game(RULES)).read_text()), "conditions", "Brave", "Bold").text()
+    text = Renaming(
+        from_text(Path(game(RULES)).read_text("utf-8")), "conditions", "Brave", "Bold"
+    ).text()
     assert 'Tonic.gives = "Bold"' in text

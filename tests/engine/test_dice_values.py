@@ -150,6 +150,6 @@ def test_a_range_or_a_choice_is_refused_in_a_cell_but_a_stored_one_opens(typed, 
         statwright.new("seventh-sun", {"weapons.staff": typed})
     path = tmp_path / "old.json"
     statwright.new("seventh-sun", {"weapons.staff": "d4"}).save(path)
-    written = json.loads(path.read_text().replace('"d4"', f'"{typed}"'))
-    path.write_text(json.dumps(written | {"format": 2}))
+    written = json.loads(path.read_text("utf-8").replace('"d4"', f'"{typed}"'))
+    path.write_text(json.dumps(written | {"format": 2}), "utf-8")
     assert statwright.load(path)["weapons.staff.damage"] == f"({typed})"

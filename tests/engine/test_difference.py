@@ -29,7 +29,7 @@ library.conditions.Drained = { grants = { hp = -3 } }
 
 @pytest.fixture
 def hero(tmp_path):
-    (path := tmp_path / "keep.toml").write_text(RULES)
+    (path := tmp_path / "keep.toml").write_text(RULES, "utf-8")
     given = {"name": "Ada", "might": 0, "race": "Ogre"}
     return creation.new(disk.open_game(str(path)), given, npc=True).character
 

@@ -35,7 +35,7 @@ fields.gifts = { type = "list", hidden = "not given(clan)", catalogue.Ice.grants
 @pytest.fixture
 def kit(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("kit.toml").write_text(KIT)
+    Path("kit.toml").write_text(KIT, "utf-8")
     return "kit.toml"
 
 
@@ -102,13 +102,13 @@ def test_a_new_race_drops_the_subrace_that_it_hides():
 
 
 def test_one_dropped_pick_drops_the_next_in_any_game(tmp_path):
-    (game := tmp_path / "kin.toml").write_text(KIN)
+    (game := tmp_path / "kin.toml").write_text(KIN, "utf-8")
     giant = statwright.new(game, ["kin=Giant", "clan=Frost", "gifts+=Ice"])
     assert (giant["might"], giant.set(["kin=Sprite"])["might"]) == (3, 0)
 
 
 def test_a_draft_keeps_and_shows_a_pick_that_a_number_would_hide(terminal, tmp_path):
-    (tmp_path / "kin.toml").write_text(KIN.replace("kin != 'Giant'", "base.might < 1"))
+    (tmp_path / "kin.toml").write_text(KIN.replace("kin != 'Giant'", "base.might < 1"), "utf-8")
     terminal.json("new kin.toml --draft might=1 clan=Frost -o a.json")
     terminal.json("set a.json might=0")
     assert "Frost" in terminal.text("show a.json")
@@ -161,9 +161,9 @@ def test_the_terminal_refuses_a_near_miss_unless_shown_to_keep_it(
     terminal, tmp_path, command, meant
 ):
     statwright.new(SRD, FIGHTER).save(tmp_path / "a.json")
-    saved = (tmp_path / "a.json").read_text()
+    saved = (tmp_path / "a.json").read_text("utf-8")
     assert f"Did you mean {meant}?" in terminal.refusal(command)
-    assert (tmp_path / "a.json").read_text() == saved
+    assert (tmp_path / "a.json").read_text("utf-8") == saved
     terminal.json(f"{command} --as-typed")
     terminal.json("set a.json gear+=Teapot")
 

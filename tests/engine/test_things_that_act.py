@@ -197,7 +197,7 @@ changes = ["stress += 1 when input.push", "target.stress += save when hits > tar
 @given(seed=st.integers(0, 10**6), more=st.integers(0, 3))
 def test_amending_equals_having_given_the_input_at_first(tmp_path_factory, seed, more):
     path = tmp_path_factory.getbasetemp() / "push.toml"
-    path.write_text(f'name = "Push"\nattributes.a = "A"\n{PUSH}')
+    path.write_text(f'name = "Push"\nattributes.a = "A"\n{PUSH}', "utf-8")
     actor, *targets = (statwright.new(path, {"a": a}, npc=True)._state for a in (0, 1, 0))
     late = {"push": True, "more": more}
     first = action.do(actor, "go", {}, targets, Source(seed))

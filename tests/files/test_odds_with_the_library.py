@@ -17,7 +17,7 @@ outcomes = [{ id = "bargain", when = "total >= input.item.price" }, { id = "refu
 
 
 def test_odds_offer_an_entry_that_the_file_lacks(tmp_path):
-    (rules := tmp_path / "market.toml").write_text(RULES)
+    (rules := tmp_path / "market.toml").write_text(RULES, "utf-8")
     statwright.new(rules).save(tmp_path / "buyer.json")
     odds = statwright.load(tmp_path / "buyer.json").odds("haggle", {"item": "rope"}).odds
     assert odds["bargain"] == Fraction(1, 3)

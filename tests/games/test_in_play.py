@@ -37,7 +37,7 @@ def rounds_given(*arguments, **how):
 @pytest.fixture
 def shopper(id, tmp_path):
     path = tmp_path / "shop.toml"
-    path.write_text(f'format = 3\nextends = "{id}"\nlibrary.gear.Rope.cost = 2.5')
+    path.write_text(f'format = 3\nextends = "{id}"\nlibrary.gear.Rope.cost = 2.5', "utf-8")
     return made(path, "money=10")
 
 
@@ -314,7 +314,7 @@ def test_a_seventh_sun_contest_is_one_roll_for_all():
 
 def older(tmp_path, id, text, fields=""):
     path = tmp_path / "older.toml"
-    path.write_text(f'format = 2\nextends = "{id}"\n{text}')
+    path.write_text(f'format = 2\nextends = "{id}"\n{text}', "utf-8")
     return made(path, fields)
 
 

@@ -31,7 +31,7 @@ def caddy(folder, host, port):
     recipe = re.search(r"```caddyfile[^\n]*\n\{\n(.*?)```", MANUAL.read_text("utf-8"), re.S)[1]
     impatient = f"127.0.0.1:{port} {{\ntransport http {{\nread_timeout {IDLE_SECONDS}s\n}}\n}}"
     recipe = recipe.replace("table.example", host).replace("127.0.0.1:8420", impatient)
-    (folder / "Caddyfile").write_text(ON_LOOPBACK + recipe)
+    (folder / "Caddyfile").write_text(ON_LOOPBACK + recipe, "utf-8")
     env = os.environ | dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder))
     command = ["caddy", "run"]
     with subprocess.Popen(command, cwd=folder, env=env, stderr=subprocess.PIPE, text=True) as run:

@@ -312,7 +312,7 @@ def test_a_designers_site_opens_on_its_builder_and_an_update_keeps_the_data(
 
 
 def test_a_bad_game_or_folder_is_refused(tmp_path):
-    (tmp_path / "game.toml").write_text("name = ")
+    (tmp_path / "game.toml").write_text("name = ", "utf-8")
     assert "game.toml" in build(tmp_path / "site", "--game", tmp_path / "game.toml").stderr
     assert "holds other files" in build(tmp_path).stderr
     assert [each.name for each in tmp_path.iterdir()] == ["game.toml"]

@@ -16,8 +16,8 @@ def game(imported):
 
 
 def test_copies_are_numbered_on_each_rolled_and_none_hurt(game, terminal):
-    first = terminal.json(f"npc {game} --template wolf -n 4 --dice 1,1,2,2,3,3,4,4 -o pack")
-    later = terminal.json(f"npc {game} --template wolf -n 2 --dice 5,5,6,6 -o pack")
+    first = terminal.json(f"npc '{game}' --template wolf -n 4 --dice 1,1,2,2,3,3,4,4 -o pack")
+    later = terminal.json(f"npc '{game}' --template wolf -n 2 --dice 5,5,6,6 -o pack")
     pack = first["characters"] + later["characters"]
     assert [each["name"] for each in pack] == [f"Wolf {n}" for n in range(1, 7)]
     assert [each["values"]["hp"] for each in pack] == [7, 9, 11, 13, 15, 17]

@@ -31,7 +31,7 @@ library.templates.Knight = { guard = 18, conditions.Frightened.value = 2 }
 
 @pytest.fixture
 def game(tmp_path):
-    (tmp_path / "fear.toml").write_text(RULES)
+    (tmp_path / "fear.toml").write_text(RULES, "utf-8")
     return tmp_path / "fear.toml"
 
 
@@ -104,14 +104,14 @@ def test_a_formula_cell_survives_the_entry_s_form():
 def test_a_printout_has_a_condition_s_value_and_no_unused_column(game, tmp_path):
     hero = made(game, "Coward").set(["gear+=Rope", "gear+=Wand"])
     statwright.export([hero], "markdown", tmp_path / "out.md")
-    text = (tmp_path / "out.md").read_text()
+    text = (tmp_path / "out.md").read_text("utf-8")
     assert "Frightened 2" in text
     assert "Uses" in text
     assert "Healing" not in text
 
 
 def test_a_number_whose_limit_has_fallen_below_it_comes_back_from_a_spreadsheet(game, tmp_path):
-    game.write_text(RULES + 'fields.luck = { default = 0, max = "nerve" }')
+    game.write_text(RULES + 'fields.luck = { default = 0, max = "nerve" }', "utf-8")
     hero = statwright.new(game, ["nerve=3", "luck=3"], npc=True).set(["nerve=1"])
     statwright.export([hero], "csv", tmp_path / "out.csv")
     assert statwright.import_table(tmp_path / "out.csv", game).characters[0]["luck"] == 3

@@ -16,7 +16,7 @@ def entries(game, list_id):
 @pytest.fixture
 def characters(tmp_path):
     def read(table, game="talislanta", **said):
-        (tmp_path / "npcs.csv").write_text(table)
+        (tmp_path / "npcs.csv").write_text(table, "utf-8")
         return statwright.import_table(tmp_path / "npcs.csv", game, **said).characters
 
     return read
@@ -148,7 +148,7 @@ def test_the_tab_named_like_the_list_is_read_unless_another_is_chosen(tmp_path):
 
 def test_only_force_writes_over_another_rulebook(imported, tmp_path):
     ours, table = imported("race", "Name,STR\nKang,3"), tmp_path / "table.csv"
-    table.write_text("Name,STR\nElf,1")
+    table.write_text("Name,STR\nElf,1", "utf-8")
     with pytest.raises(Refusal, match="force"):
         statwright.import_entries(table, "talislanta", "race", ours)
     statwright.import_entries(table, ours, "race", ours)

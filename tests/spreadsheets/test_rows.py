@@ -78,7 +78,7 @@ def test_export_guards_what_a_spreadsheet_would_turn_into_a_date(text):
 )
 def test_an_export_of_doubtful_names_reads_back_the_same(tmp_path, list_id, entries, suffix):
     game, file, again = (tmp_path / name for name in ("a.toml", f"list.{suffix}", "b.toml"))
-    game.write_text(f'extends = "talislanta"\n[library.{list_id}]\n{entries}\n')
+    game.write_text(f'extends = "talislanta"\n[library.{list_id}]\n{entries}\n', "utf-8")
     statwright.export_entries(game, list_id, file)
     statwright.import_entries(file, "talislanta", list_id, again)
     before, after = (

@@ -86,7 +86,7 @@ def test_rolled_has_boxes_for_what_the_steps_need(playing):
 
 
 def test_lint_gives_no_line_for_a_fault_in_the_extended_file(tmp_path):
-    (tmp_path / "own.toml").write_text(f'{OWN}library.templates.Imp.might = "lots"')
-    (tmp_path / "house.toml").write_text('extends = "own.toml"')
+    (tmp_path / "own.toml").write_text(f'{OWN}library.templates.Imp.might = "lots"', "utf-8")
+    (tmp_path / "house.toml").write_text('extends = "own.toml"', "utf-8")
     [problem] = statwright.lint(tmp_path / "house.toml")
     assert "house.toml: library.templates.Imp" in problem.message

@@ -33,7 +33,8 @@ def test_every_acknowledged_change_survives_fifty_kills(tmp_path, monkeypatch):
     forks = "forkserver" in multiprocessing.get_all_start_methods()
     context = multiprocessing.get_context("forkserver" if forks else "spawn")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent.parent), prepend=os.pathsep)
-    context.set_forkserver_preload(["web.child"])
+    if forks:
+        context.set_forkserver_preload(["web.child"])
     kurn, chance = seats.ids["Kurn"], random.Random(0)
     numbers, acknowledged = itertools.count(1), []
     client = httpx.Client(
