@@ -315,12 +315,12 @@ def test_a_wrong_answer_is_refused(kind, answers, words):
 
 
 def test_a_roll_builds_on_another_or_on_nothing():
-    book = made(luck=True)
+    book = made(luck=True, against_a_number__added="modifier")
     assert form(book, "roll", "attack").answers["uses"] == "actions.check"
     empty = {key: [] for key, each in form(book, "roll").answers.items() if isinstance(each, list)}
     empty |= rows("values", id=[""], label=["Attribute"], formula=["Agility"])
     built = changed(book, "roll", "", empty | {"label": "Dodge", "uses": "actions.check"})
-    assert odds(new(built, {"agility": 6}, npc=True).character, "dodge").odds["success"] == 0.75
+    assert odds(new(built, {"agility": 22}, npc=True).character, "dodge").odds["success"] == 0.75
     answers = form(book, "roll", "check").answers
     assert answers["uses"] == ""
     assert changed(book, "roll", "check", {"uses": "actions.initiative"}).spec.actions[

@@ -15,6 +15,7 @@ from statwright.authoring.change import kit_offers
 from statwright.authoring.kits import kits
 from statwright.authoring.new_game import ONE_OF, new_game
 from statwright.authoring.rules_text import RulesText
+from statwright.campaign import roll_requests
 from statwright.dice.sources import Source
 from statwright.engine.actions.action import do
 from statwright.engine.checks.problems import errors
@@ -244,3 +245,8 @@ def test_a_wrong_answer_is_named_and_the_rest_still_shows(answers, words):
     [mistake] = game.mistakes.values()
     assert words in mistake
     assert game.book.roles.attack
+
+
+def test_the_gm_can_still_ask_for_a_roll_that_luck_may_be_spent_on():
+    book = made(luck=True, skills=True, gear=True, spells=True, spells__rolled=True)
+    assert [each.id for each in roll_requests.actions(book)] == ["check", "skill_roll"]

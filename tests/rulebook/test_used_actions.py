@@ -25,9 +25,21 @@ values = { stat = "'wits'", need = "9", edge = "2 * input.edge" }
 """
 
 
-def test_a_value_answers_the_used_actions_input_of_its_id():
+def test_it_has_the_targets_of_the_action_that_it_uses():
+    text = 'extends = "talislanta"\n[actions.lift]\nuses = "actions.attribute_roll"\n'
+    book = load.from_text(text + "values.stat = \"'str'\"")
+    hero, foe = (new(book, {"str": score}, npc=True).character for score in (3, 1))
+    done, plain = (
+        do(hero, action, given, [foe], source=RealDice([10])).values["total"]
+        for action, given in (("lift", {}), ("attribute_roll", {"stat": "str"}))
+    )
+    assert done == plain
+
+
+@pytest.mark.parametrize("stat", ["best", "'wits'"])
+def test_a_value_answers_the_used_actions_input_of_its_id(stat):
     book = load.from_text(
-        GAME.replace("\"'wits'\"", '"best"') + '[fields.best]\ntype = "attribute"\ndefault = "wits"'
+        GAME.replace("'wits'", stat) + '[fields.best]\ntype = "attribute"\ndefault = "wits"'
     )
     assert list(book.actions["think"].inputs) == ["edge"]
     hero = new(book, {"wits": 3}, npc=True).character

@@ -1,6 +1,6 @@
 """A grid of a form, which has a row for each column, roll, outcome or row of a table."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -67,18 +67,9 @@ class Grid:
         present, old = self._held(part), {row["id"]: row for row in self.filled(was)}
         if len(self.filled(now)) > limits.FORM_ROWS:
             raise Refusal(f"A form holds at most {limits.FORM_ROWS} rows. Edit the rules as text.")
-        # A new id must not hide anything that the part's formulas may name.
-        sections = [*(data.get(key) for key in NAMED), *part.values()]
-        taken = {id for each in sections if isinstance(each, dict) for id in each}
+        asked = dict(_asked(data, part)) if self.key == "values" else {}
         rows: dict[str, Data] = {}
-        # A row that is removed and typed again keeps the id that formulas know it by.
-        gone = (old.keys() & present.keys()) - {row["id"] for row in self.filled(now)}
-        freed = {fold(old[id].get("label", "")): id for id in gone if not self.is_list}
-        if self.key == "values":
-            freed |= {fold(label_of(*each)): each[0] for each in _asked(data, part, present)}
-        for place, row in enumerate(self.filled(now)):
-            id = row["id"] if row["id"] in present else freed.pop(fold(row.get("label", "?")), "")
-            id = id or self._new_id(row, place, taken | {*rows})
+        for id, row in self._with_ids(data, part, old, self.filled(now), asked):
             held, before = present.get(id, {}), old.get(id, {}) if id in present else {}
             for key, box in self.columns.items():
                 if self.key == "outcomes" and key != "when":
@@ -87,6 +78,9 @@ class Grid:
                     is_listed = key == "value" and part.get("columns")
                     answer = cells.split(row[key]) if is_listed else row[key]
                     cells.write(held, id, key, box, answer, labels)
+            names_an_attribute = held.get("formula") in data["attributes"]
+            if names_an_attribute and type_of(asked.get(id, {})) == "attribute":
+                held["formula"] = f"'{held['formula']}'"
             if self.key == "columns" and not before and "default" not in held:
                 usual = {"number": 0, "flag": False}.get(type_of(held))
                 held |= {"optional": True} if usual is None else {"default": {"value": usual}}
@@ -104,18 +98,36 @@ class Grid:
         if not rows:
             del part[self.key]
 
-    def _new_id(self, row: GridRow, place: int, taken: set[str]) -> str:
-        name = row.get("label", row.get("message"))
-        if name == "":
-            raise Refusal(f"A row of “{self.heading.title}” needs its name.")
-        return f"new {place}" if self.is_list or not name else free_id(name, taken)
+    def _with_ids(
+        self, data: Data, part: Data, old: dict[str, GridRow], sent: list[GridRow], asked: Data
+    ) -> Iterator[tuple[str, GridRow]]:
+        """Yield each row that was sent with its id, which a new row gets from its name."""
+        present = self._held(part)
+        # A new id must not hide anything that the part's formulas may name.
+        sections = [*(data.get(key) for key in NAMED), *part.values()]
+        taken = {id for each in sections if isinstance(each, dict) for id in each}
+        # A row that is removed and typed again keeps the id that formulas know it by.
+        gone = (old.keys() & present.keys()) - {row["id"] for row in sent}
+        known = {fold(old[id].get("label", "")): id for id in gone}
+        known |= {fold(label_of(id, each)): id for id, each in asked.items() if id not in present}
+        for place, row in enumerate(sent):
+            name = row.get("label", row.get("message"))
+            if row["id"] in present:
+                id = row["id"]
+            elif name == "":
+                raise Refusal(f"A row of “{self.heading.title}” needs its name.")
+            elif self.is_list or not name:
+                id = f"new {place}"
+            else:
+                id = known.pop(fold(name), "") or free_id(name, taken)
+            taken.add(id)
+            yield id, row
 
 
-def _asked(data: Data, part: Data, answered: Container[str]) -> Iterator[tuple[str, Data]]:
-    """Yield the open inputs of the roll that a part builds on. A value of that id answers one."""
+def _asked(data: Data, part: Data) -> Iterator[tuple[str, Data]]:
+    """Yield the inputs of the roll that a part builds on. A value of that id answers one."""
     for used in part.get("uses", ()):
-        inputs = find(data, (*used.split("."), "inputs")) or {}
-        yield from (each for each in inputs.items() if each[0] not in answered)
+        yield from (find(data, (*used.split("."), "inputs")) or {}).items()
 
 
 def _write_outcome(data: Data, outcome: Data, key: str, answer: str, before: str | None) -> None:

@@ -13,7 +13,7 @@ from statwright.campaign.view import CampaignView
 from statwright.engine.actions.attempt import find_action, prepare
 from statwright.engine.explain.working import in_words
 from statwright.errors import Refusal
-from statwright.rulebook.model import Action, Rulebook, Term
+from statwright.rulebook.model import Action, Change, InputTerm, Reference, Rulebook, Term
 
 
 class Answer(NamedTuple):
@@ -36,8 +36,16 @@ def actions(book: Rulebook) -> list[Action]:
     return [
         each
         for each in book.actions.values()
-        if each.rolls and subject_of(each) and not (each.needs_target or each.changes)
+        if each.rolls and subject_of(each) and not each.needs_target
+        if all(map(_waits_for_late_input, each.changes))
     ]
+
+
+def _waits_for_late_input(change: Change) -> bool:
+    """Return whether a change is made only if the player then asks, as in spending luck."""
+    read = change.when.reference if change.when else None
+    term = read.first if isinstance(read, Reference) else None
+    return isinstance(term, InputTerm) and term.typed.late and not term.plain_default
 
 
 def ask(

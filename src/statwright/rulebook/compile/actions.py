@@ -46,13 +46,16 @@ class ActionBuilder:
     def __init__(
         self, compiler: TermCompiler, path: KeyPath, spec: schema.ActionSpec, attribute: str = ""
     ):
-        self.compiler, self.book, self.path, self.spec = compiler, compiler.book, path, spec
+        self.compiler, self.book, self.path = compiler, compiler.book, path
         id = str(path[-1])
-        self.action = Action(id, spec.label or label_from(id), compiler.basis(path, spec), spec)
         self.bound = {"attribute": (attribute, self.book.scores.key_type)} if attribute else {}
         # By path, the action and then all that it uses.
         self.owners: dict[KeyPath, _Owner] = {}
         self._add_owner(path, spec, frozenset())
+        said = (each for each, _ in self.owners.values() if "targets" in each.model_fields_set)
+        targets = getattr(next(said, spec), "targets", "none")
+        self.spec = spec = spec.model_copy(update={"targets": targets})
+        self.action = Action(id, spec.label or label_from(id), compiler.basis(path, spec), spec)
 
     def _add_owner(self, path: KeyPath, spec: schema.Common, answered: frozenset[str]) -> None:
         self.owners[path] = _Owner(spec, answered)
