@@ -9,15 +9,13 @@ expect.set_options(timeout=PATIENCE_MS)
 
 # Chromium's own notes of a refusal or a lost server, which tests bring about on purpose.
 EXPECTED = ("status of 401", "status of 422", "net::ERR_")
-# Imitating a graphics card costs more than drawing without one.
-NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 
 
 # Not for the session: Playwright runs an event loop, and other tests start their own.
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium.on_path(), args=NO_GPU)
+        browser = playwright.chromium.launch(executable_path=chromium.on_path(), args=chromium.LEAN)
         yield browser
         browser.close()
 

@@ -1,5 +1,7 @@
 """What holds for every page of every game."""
 
+from functools import cache
+
 import pytest
 from playwright.sync_api import expect
 
@@ -45,10 +47,11 @@ def test_each_page_fits_a_phone_is_labelled_and_is_light(visit, server, game):
     draft = campaign.api("POST", "/characters", name=LONG)["id"]
     campaign.api("POST", "/encounter/combatants", characters=[hero, campaign.npc(LONG)])
     page = visit(screen=PHONE)
+    size = cache(lambda address: len(server.client.get(address).content))
     for path in (*PAGES, f"/characters/{hero}", f"/characters/{draft}"):
         html = page.goto(campaign.here + path).body()
         found = page.evaluate(MEASURE)
-        assets = sum(len(server.client.get(each).content) for each in found["assets"])
+        assets = sum(map(size, found["assets"]))
         assert (found["width"], found["nameless"]) == (PHONE["width"], []), path
         assert 20_000 < assets < 200_000 - len(html), path
 
