@@ -24,8 +24,7 @@ def test_its_links_lead_to_pages_and_headings(server):
                 waiting += [urljoin(path, link) for link in links]
         assert not heading or f'id="{heading}"' in pages[path].text, (path, heading)
     assert "/manual/docs/images/table.png" in pages
-    # The benchmarks' own files are not installed.
-    assert all(path.startswith("/manual/benchmarks/") for path in missing), missing
+    assert not missing
 
 
 def test_no_other_file_is_served(server):

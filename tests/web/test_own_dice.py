@@ -18,6 +18,7 @@ targets = "one"
 rolls.total = "d20 - target.race_hp"
 [actions.overwhelm]
 targets = "one"
+inputs.boast = { default = { formula = "total" } }
 rolls.total = "(target.armor)d6"
 [actions.pierce]
 targets = "one"
@@ -93,3 +94,11 @@ def test_a_refusal_that_shows_a_hit_is_logged(server, ogre, path, more, dice, wh
         assert f"refused | Against Ogre, with real dice {dice}:" in server.seats.told(who)[-1]
     assert server.seats.told("Ben") == others
     assert server.seats.value(ogre["targets"][0], "damage") == damage
+
+
+def test_a_player_with_no_weapon_is_told_so(server, ogre):
+    made = server.ok("Ana", "POST", "{api}/characters", {"name": "Monk"})
+    monk = f"{{api}}/characters/{made['id']}"
+    server.ok("Ana", "POST", f"{monk}/finish", {})
+    refused = server.ask("Ana", "POST", f"{monk}/do", ogre | {"action": "attack"})
+    assert "Monk has no weapons" in refused.json()["message"]

@@ -24,7 +24,14 @@ from statwright.dice.pool import Pool
 from statwright.dice.sources import RealDice, Source, source_for
 from statwright.engine.actions import action, own_dice
 from statwright.engine.actions.action import Result
-from statwright.engine.actions.attempt import Attempt, check_refusals, find_action, prepare
+from statwright.engine.actions.attempt import (
+    Attempt,
+    Run,
+    check_refusals,
+    find_action,
+    no_dice,
+    prepare,
+)
 from statwright.engine.character import Character
 from statwright.engine.creation import creation
 from statwright.engine.edit.assignments import Given
@@ -150,6 +157,17 @@ def check_own_rules(actor: Character, asked: Action) -> None:
     check_refusals(Attempt(replace(asked, refusals=own, inputs={}), Sheet(actor), None, {}))
 
 
+def check_against_blanks(
+    actor: Character, asked: Action, inputs: Given, names: Sequence[str]
+) -> None:
+    """Raise a refusal that blank targets of these names would meet, as for want of a weapon."""
+    blanks = [blank_npc(actor.book, name) for name in names]
+    run = Run(prepare(actor, asked.id, inputs, blanks)[0], no_dice)
+    for term in asked.inputs.values():
+        if not any(isinstance(each, RollTerm) for each in terms_read(term.codes())):
+            run.step(term)
+
+
 def needs_stand_in(book: Rulebook, chosen: Action, targets: Sequence[str]) -> bool:
     """Return whether this is the game's attack, and it has no target."""
     return not targets and chosen.needs_target and chosen.id == book.roles.attack
@@ -196,7 +214,7 @@ def _without_numbers(
         message = fault
     else:
         try:
-            prepare(before[0], asked.id, inputs, [blank_npc(t.book, t.name) for t in before[1:]])
+            check_against_blanks(before[0], asked, inputs, [each.name for each in before[1:]])
         except Refusal as general:
             message = general
     new = NewEntry(f"{members[0].title}: {asked.label} is refused", members[0])

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
@@ -31,19 +32,24 @@ def manual(visitor: Anyone, file: str) -> Response:
     if path.suffix != ".md":
         return FileResponse(path, media_type="image/png" if path.suffix == ".png" else "text/plain")
     text = path.read_text("utf-8")
-    return render.html("manual.html", title=text.partition("\n")[0].lstrip("# "), body=_html(text))
+    title = text.partition("\n")[0].lstrip("# ")
+    return render.html("manual.html", title=title, body=_html(file, text))
 
 
-def _html(text: str) -> Markup:
+def _html(file: str, text: str) -> Markup:
     # The static site has neither the manual nor this library.
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("js-default")
-    tokens = parser.parse(text)
+    tokens, installed = parser.parse(text), files()
     for index, token in enumerate(tokens):
         # The pages' security policy forbids inline styles, which align a table's columns.
         token.attrs.pop("style", None)
         if token.type == "heading_open":
             heading = re.sub(r"[^\w -]", "", tokens[index + 1].content.lower())
             token.attrs["id"] = heading.replace(" ", "-")
+        for link in token.children or ():
+            target = urlsplit(urljoin(file, str(link.attrs.get("href", ""))))
+            if not target.scheme and target.path not in installed:
+                del link.attrs["href"]
     return Markup(parser.renderer.render(tokens, parser.options, {}))

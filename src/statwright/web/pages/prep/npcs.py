@@ -8,14 +8,16 @@ from pydantic import Field
 
 from statwright import limits
 from statwright.arithmetic import parse_whole
+from statwright.campaign import play
 from statwright.campaign.characters import roster
 from statwright.campaign.encounter import tracker
 from statwright.campaign.view import CampaignView
 from statwright.dice.sources import Source
+from statwright.engine.actions.attempt import find_action
 from statwright.engine.character import Character
 from statwright.engine.edit.assignments import assignments
 from statwright.engine.sheet.sheet import Sheet
-from statwright.errors import Refusal
+from statwright.errors import Missing, Refusal
 from statwright.files import character_file
 from statwright.prep.npcs import npcs
 from statwright.prep.stat_blocks import less_grants
@@ -60,6 +62,16 @@ def _candidates(characters: list[Character]) -> list[tuple[Sheet, str]]:
     ]
 
 
+def _is_unarmed(npc: Character) -> bool:
+    """Return whether the game's attack needs something that the NPC lacks."""
+    try:
+        if attack := npc.book.roles.attack:
+            play.check_against_blanks(npc, find_action(npc.book, attack), (), [npc.name])
+    except Refusal as refusal:
+        return isinstance(refusal, Missing)
+    return False
+
+
 @router.get("")
 def show(visitor: Gm) -> Response:
     return preview(visitor, NpcForm())
@@ -86,7 +98,9 @@ def make(visitor: Gm, form: NpcForm) -> Response:
     count = form.how_many(source)
     made = npcs(table.book, count, given, source, taken=taken, template=form.template or None)
     everyone = _candidates([*kept, *islice(made, max(0, count - len(kept)))])
-    return render.page("panels/npcs.html", table, candidates=everyone, kept=len(kept), members=[])
+    context = {"candidates": everyone, "kept": len(kept), "members": []}
+    are_unarmed = _is_unarmed(everyone[-1][0].character)
+    return render.page("panels/npcs.html", table, are_unarmed=are_unarmed, **context)
 
 
 @router.post("/keep")
