@@ -16,7 +16,7 @@ from statwright.authoring.kits import kits
 from statwright.authoring.new_game import ONE_OF, new_game
 from statwright.authoring.rules_text import RulesText
 from statwright.campaign import roll_requests
-from statwright.dice.sources import Source
+from statwright.dice.sources import RealDice, Source
 from statwright.engine.actions.action import do
 from statwright.engine.checks.problems import errors
 from statwright.engine.creation.creation import new
@@ -147,6 +147,21 @@ def test_a_game_with_no_combat_gains_a_fight_as_house_rules(game, harm):
     attack, check = odds(foe, "attack", {}, [foe]), odds(foe, book.roles.check, {"stat": "str"})
     assert attack.odds == check.odds
     assert duel(foe, foe).odds["a"] > Fraction(1, 2)
+
+
+def test_an_added_attack_follows_the_games_own_bonuses():
+    book = changed(load.built_in("twelve-point"), "kit", "attack")
+    hero = new(book, ["strength=3", "dexterity=1"], npc=True).character
+    foe = new(book, ["dexterity=1", "quickness=2"], npc=True).character
+    # 2d6 + Dexterity must reach 8 + Quickness, and Strength adds to the d4.
+    assert do(hero, "attack", {}, [foe], RealDice("4 4")).outcome == "failure"
+    hit = do(hero, "attack", {}, [foe], RealDice("4 5 2"))
+    assert hit.outcome == "success" and Sheet(hit.targets[0]).value(book.named["damage"]) == 5
+
+
+def test_an_added_attack_names_the_outcome_that_hits():
+    book = changed(changed(load.built_in("atlantean"), "kit", "hit-points"), "kit", "attack")
+    assert "“saved”" in book.actions["attack"].spec.help
 
 
 def dice(count, sides):

@@ -34,6 +34,12 @@ class GameFacts:
         found = (id for meaning in meanings for id, a in attributes if meaning in a.spec.meanings)
         return next(found, self.attributes[0])
 
+    def attribute_behind(self, id: str) -> str | None:
+        """Return an attribute that a value is worked out from, if the game has that value."""
+        value = self.book.named.get(id)
+        read = terms_read(value.codes()) if isinstance(value, Term) else set()
+        return next((name for name, a in self.book.attributes.items() if a.term in read), None)
+
     def attribute_called(self, name: str) -> str:
         if id := find_attribute(self.book, name):
             return id
