@@ -39,3 +39,13 @@ def test_a_full_sheet_is_one_page_with_no_empty_rolls(wizard):
     [page] = pages([wizard], "pdf")
     assert "Fireball" in page and "Drink a potion" not in page
     assert "spell dice 8d6" in page and "on a critical 0" not in page
+
+
+def test_a_card_has_a_weapons_dice_even_at_their_default():
+    book = from_text("""extends = "atlantean"
+[fields.weapons]
+columns.damage = { type = "dice", default = "d4" }
+rows.Unarmed = {}
+""")
+    [page] = pages([new(book, npc=True).character], "cards")
+    assert "Unarmed d4" in page

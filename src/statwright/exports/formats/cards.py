@@ -18,7 +18,7 @@ _CARD_TEXT = 240
 
 
 def cards(characters: Sequence[Character], paper: str) -> Exported:
-    notes = ["A card has what is needed in play. The whole sheet is in the format pdf."]
+    notes = ["A card has what is needed in play. A PDF sheet has the rest."]
     data = (card_data(Sheet(character), notes) for character in characters)
     return printed("cards.typ", data, paper, file_for(characters, "-cards.pdf"), notes, a_page=8)
 
@@ -95,13 +95,13 @@ def _is_worth_showing(sheet: Sheet, cell: Cell) -> bool:
 
 
 def _brief(name: str, row: list[Cell]) -> str:
-    """Return a row's dice and results, or else its cells that differ from their defaults."""
+    """Return a row's dice and results. With no results, give the cells that were changed."""
     results = [cell for cell in row if isinstance(cell.term, ValueTerm) and not is_blank(cell)]
     typed = [cell for cell in row if isinstance(cell.term, FieldTerm) and not is_blank(cell)]
     if results:
         kept = [cell for cell in typed if cell.term.type.kind == "dice"] + results
     else:
-        kept = [cell for cell in typed if cell.value != cell.term.plain_default]
+        kept = [c for c in typed if c.term.type.kind == "dice" or c.value != c.term.plain_default]
     bare = kept[:1] if results else row[:1]
     texts = [
         str(cell) if cell in bare or cell.term.type.is_word else f"{cell.label.lower()} {cell}"
