@@ -127,4 +127,8 @@ def test_an_unknown_command_or_flag_exits_with_2(terminal, command):
 def test_the_help_and_the_version(terminal):
     assert terminal.text("--help").index("  games") < terminal.text("--help").index("  odds")
     assert "Example" in terminal.text("odds --help")
+    assert "statwright serve" in " ".join(terminal.text("--help").split())
+    for command in "serve", "npc", "library", "export", "fight":
+        usage = terminal.text(f"{command} --help").partition("\n\n")[0]
+        assert "[[" not in usage and usage.count("...") <= 1
     assert terminal.text("--version").startswith("statwright 1.")

@@ -64,7 +64,7 @@ def _statwright(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Characters, dice and exact odds for tabletop games. Start with: statwright games"""
+    """Characters, dice and exact odds for tabletop games. Start with: statwright serve"""
 
 
 def run(arguments: list[str] | None = None) -> int:

@@ -130,7 +130,7 @@ def rolled(
 @app.command()
 def fight(
     party: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="The party: characters, or folders.")
+        list[Path], typer.Argument(metavar="FILE", help="The party: characters, or folders.")
     ],
     against: Annotated[
         list[Path] | None,

@@ -51,7 +51,7 @@ def npc(
     game: GameArgument,
     out: Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="Where to save them.")],
     fields: Annotated[
-        list[str] | None, typer.Argument(metavar="[FIELD=VALUE or FIELD=LOW..HIGH]...")
+        list[str] | None, typer.Argument(metavar="FIELD=VALUE or FIELD=LOW..HIGH")
     ] = None,
     count: Annotated[int, typer.Option("-n", "--count", metavar="N", help="How many.")] = 1,
     template: Template = None,
@@ -151,7 +151,7 @@ def _column_choice(text: str) -> tuple[str, str]:
 @app.command()
 def export(
     sources: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Characters, or folders of them.")
+        list[Path], typer.Argument(metavar="FILE", help="Characters, or folders of them.")
     ],
     format: Annotated[
         str, typer.Option("--as", metavar="FORMAT", help=", ".join(exporting.FORMATS) + ".")
@@ -212,7 +212,7 @@ def convert(
 @app.command()
 def library(
     game: GameArgument,
-    list_name: Annotated[str | None, typer.Argument(metavar="[LIST]", help="Such as race.")] = None,
+    list_name: Annotated[str | None, typer.Argument(metavar="LIST", help="Such as race.")] = None,
     find: Annotated[str, typer.Option(metavar="TEXT", help="Words in a name or its help.")] = "",
     out: Annotated[
         Path | None,

@@ -14,7 +14,7 @@ app = typer.Typer()
 @app.command()
 def serve(
     store: Annotated[
-        Path | None, typer.Argument(metavar="[STORE]", help="A file of campaigns, made if need be.")
+        Path | None, typer.Argument(metavar="STORE", help="A file of campaigns, made if need be.")
     ] = None,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="By default 8420, or the next free one.")
