@@ -36,7 +36,7 @@ def test_it_has_the_targets_of_the_action_that_it_uses():
     assert done == plain
 
 
-@pytest.mark.parametrize("stat", ["best", "'wits'"])
+@pytest.mark.parametrize("stat", ["best", "'wits'", "wits"])
 def test_a_value_answers_the_used_actions_input_of_its_id(stat):
     book = load.from_text(
         GAME.replace("'wits'", stat) + '[fields.best]\ntype = "attribute"\ndefault = "wits"'

@@ -67,9 +67,8 @@ class Grid:
         present, old = self._held(part), {row["id"]: row for row in self.filled(was)}
         if len(self.filled(now)) > limits.FORM_ROWS:
             raise Refusal(f"A form holds at most {limits.FORM_ROWS} rows. Edit the rules as text.")
-        asked = dict(_asked(data, part)) if self.key == "values" else {}
         rows: dict[str, Data] = {}
-        for id, row in self._with_ids(data, part, old, self.filled(now), asked):
+        for id, row in self._with_ids(data, part, old, self.filled(now)):
             held, before = present.get(id, {}), old.get(id, {}) if id in present else {}
             for key, box in self.columns.items():
                 if self.key == "outcomes" and key != "when":
@@ -78,9 +77,6 @@ class Grid:
                     is_listed = key == "value" and part.get("columns")
                     answer = cells.split(row[key]) if is_listed else row[key]
                     cells.write(held, id, key, box, answer, labels)
-            names_an_attribute = held.get("formula") in data["attributes"]
-            if names_an_attribute and type_of(asked.get(id, {})) == "attribute":
-                held["formula"] = f"'{held['formula']}'"
             if self.key == "columns" and not before and "default" not in held:
                 usual = {"number": 0, "flag": False}.get(type_of(held))
                 held |= {"optional": True} if usual is None else {"default": {"value": usual}}
@@ -99,7 +95,7 @@ class Grid:
             del part[self.key]
 
     def _with_ids(
-        self, data: Data, part: Data, old: dict[str, GridRow], sent: list[GridRow], asked: Data
+        self, data: Data, part: Data, old: dict[str, GridRow], sent: list[GridRow]
     ) -> Iterator[tuple[str, GridRow]]:
         """Yield each row that was sent with its id, which a new row gets from its name."""
         present = self._held(part)
@@ -109,7 +105,8 @@ class Grid:
         # A row that is removed and typed again keeps the id that formulas know it by.
         gone = (old.keys() & present.keys()) - {row["id"] for row in sent}
         known = {fold(old[id].get("label", "")): id for id in gone}
-        known |= {fold(label_of(id, each)): id for id, each in asked.items() if id not in present}
+        asked = _asked(data, part) if self.key == "values" else ()
+        known |= {fold(label_of(id, each)): id for id, each in asked if id not in present}
         for place, row in enumerate(sent):
             name = row.get("label", row.get("message"))
             if row["id"] in present:

@@ -99,6 +99,13 @@ class ActionBuilder:
         term = kind(id, spec.label or label_from(id), basis, spec, key=id)
         return replace(term, id=f"input.{id}") if kind is InputTerm else term
 
+    def _attribute_answered(self, id: str, value: schema.Computed) -> str | None:
+        """Return the attribute that a value names, if it answers an input that asks for one."""
+        asked = (spec.inputs.get(id) for spec, answered in self.owners.values() if id in answered)
+        named = (value.formula or "").strip("' ").lower()
+        is_asked = any(each and each.type == "attribute" for each in asked)
+        return named if is_asked and named in self.book.attributes else None
+
     def build(self) -> Action:
         action, compiler = self.action, self.compiler
         compiler.count(DEFINITION + len(self.spec.report))
@@ -122,7 +129,11 @@ class ActionBuilder:
                         'Only a roll takes `each`, and only each = "target".',
                     )
                 action.results[id] = term = self.term(path, id, kind, value)
-                compiler.value(term, path, value, self.names(path, dice=kind is RollTerm))
+                names, want = self.names(path, dice=kind is RollTerm), None
+                if attribute := self._attribute_answered(id, value):
+                    term.type = want = self.book.scores.key_type
+                    value = value.model_copy(update={"formula": f"'{attribute}'"})
+                compiler.value(term, path, value, names, want)
         self.outcome()
         compiler.compile_pending()
         for path, id, condition in self.parts("refuse"):

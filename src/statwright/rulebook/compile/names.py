@@ -83,11 +83,7 @@ class Names(Compiler):
         if self.action and head.text == "input":
             if rest and isinstance(rest[0], tree.Word) and rest[0].text in self._answered:
                 self._nothing_more(rest[0].text, rest[1:])
-                code = self._read(node, Reference(self.action.results[rest[0].text]))
-                if code.type.words and self.book.attributes.keys() >= set(code.type.words):
-                    # An attribute's id in quotes answers an input that asks for an attribute.
-                    code.type = self.book.scores.key_type
-                return code
+                return self._read(node, Reference(self.action.results[rest[0].text]))
             return self._input(node, self._member(head, rest, self.action.inputs, "input"))
         if head.text == "options":
             term = self._member(head, rest, self.book.options, "option")

@@ -214,9 +214,16 @@ class TermCompiler:
         basis = self.basis(path, case) if case.basis else None
         return Case(one_line(case.formula), code, when, basis, one_line(case.when or ""))
 
-    def value(self, term: Term, path: KeyPath, part: schema.Computed, names: Names) -> None:
+    def value(
+        self,
+        term: Term,
+        path: KeyPath,
+        part: schema.Computed,
+        names: Names,
+        want: Type | None = None,
+    ) -> None:
         self.count(DEFINITION)
-        want = DICE if isinstance(term, RollTerm) else None
+        want = DICE if isinstance(term, RollTerm) else want
         self.later(term, path, partial(self.formula, term, path, part, names, want))
 
     def type_named(self, path: KeyPath, name: str) -> Type:
