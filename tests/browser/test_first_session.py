@@ -51,3 +51,5 @@ def test_the_manuals_tables_keep_words_whole(visit, server):
     page = visit(screen=PHONE)
     page.goto(f"{server.address}/manual/README.md")
     assert lines_of(page.get_by_role("cell", name="Programming", exact=True)) == 1
+    page.goto(f"{server.address}/manual/docs/games/talislanta.md")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

@@ -45,6 +45,9 @@ def _html(file: str, text: str) -> Markup:
     for index, token in enumerate(tokens):
         # The pages' security policy forbids inline styles, which align a table's columns.
         token.attrs.pop("style", None)
+        if token.type == "table_open":
+            # A wide table scrolls, so the keyboard must be able to reach it.
+            token.attrs["tabindex"] = 0
         if token.type == "heading_open":
             heading = re.sub(r"[^\w -]", "", tokens[index + 1].content.lower())
             token.attrs["id"] = heading.replace(" ", "-")
