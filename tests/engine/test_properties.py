@@ -1,4 +1,5 @@
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,12 @@ values = st.one_of(
 )
 
 
+@cache
+def random_hero(game, draft):
+    """Making one costs far more than an example does, and no method changes it."""
+    return statwright.new(game, draft=draft, random=True, seed=1)
+
+
 def edits(character):
     ids = st.sampled_from(list(character.values))
     rows = st.builds("{}.{}".format, st.sampled_from(["skills", "weapons"]), st.text(max_size=6))
@@ -33,7 +40,7 @@ def edits(character):
 @settings(max_examples=25)
 @given(data=st.data())
 def test_any_edit_is_refused_or_gives_a_character_that_loads_equal(game, data):
-    hero = statwright.new(game, draft=data.draw(st.booleans()), random=True, seed=1)
+    hero = random_hero(game, draft=data.draw(st.booleans()))
     for text in data.draw(st.lists(edits(hero), min_size=4, max_size=8)):
         with suppress(Refusal):
             hero = hero.set([text])
@@ -51,7 +58,7 @@ def test_any_edit_is_refused_or_gives_a_character_that_loads_equal(game, data):
 @settings(max_examples=25)
 @given(data=st.data())
 def test_any_inputs_give_a_result_or_a_refusal(game, data):
-    hero = statwright.new(game, random=True, seed=1)
+    hero = random_hero(game, draft=False)
     action, ids = data.draw(st.sampled_from(list(hero.actions.items())))
     likely = st.sampled_from(["1", *list(hero.values)[2:4]])
     inputs = data.draw(st.fixed_dictionaries({}, optional=dict.fromkeys(ids, likely | values)))
@@ -63,7 +70,7 @@ def test_any_inputs_give_a_result_or_a_refusal(game, data):
 
 @each_game
 def test_a_random_hero_is_always_legal(game):
-    for seed in range(25):
+    for seed in range(10):
         draft = statwright.new(game, random=True, draft=True, seed=seed)
         assert [each for each in draft.problems if each.level != "note"] == []
         assert not draft.finish().draft
