@@ -40,14 +40,24 @@ NOT_NEEDED = {
 NOT_SHIPPED = shutil.ignore_patterns("__pycache__", "cli", "static", "*.typ")
 # The larger parts of Python and of the libraries that the app never imports.
 LEFT_OUT = """
-    **/*.so **/*.pyd **/*.pyi */METADATA */RECORD bin share pydantic_core* pydantic/v1 idna*
-    pydantic/mypy.py anyio/_backends/_trio.py encodings/cp[!4]* encodings/iso* encodings/mac*
-    _pydatetime.py _pyio.py _pyrepl bdb.py doctest.py ftplib.py http/cookiejar.py http/server.py
-    imaplib.py logging/handlers.py mailbox.py multiprocessing optparse.py pdb.py pickletools.py
-    pydoc.py smtplib.py tarfile.py unittest wsgiref xmlrpc
+    _markupbase.py _pydatetime.py _pyio.py _pyrepl argparse.py asyncio/proactor_events.py
+    asyncio/tools.py asyncio/windows* bdb.py cmd.py code.py compileall.py
+    concurrent/futures/process.py concurrent/interpreters configparser.py cProfile.py ctypes
+    doctest.py email/_header_value_parser.py email/contentmanager.py email/generator.py
+    email/headerregistry.py email/mime email/policy.py encodings/cp[!4]* encodings/iso*
+    encodings/k* encodings/mac* filecmp.py fileinput.py ftplib.py getopt.py gettext.py
+    html/parser.py http/cookiejar.py http/server.py imaplib.py logging/config.py
+    logging/handlers.py mailbox.py modulefinder.py multiprocessing optparse.py pdb.py
+    pickletools.py plistlib.py poplib.py profile.py pstats.py pyclbr.py pydoc.py rlcompleter.py
+    sched.py shelve.py smtplib.py socketserver.py statistics.py symtable.py tabnanny.py tarfile.py
+    timeit.py trace.py unittest wave.py wsgiref xml/dom xmlrpc zipapp.py
+
+    **/*.so **/*.pyd **/*.pyi **/__main__.py */METADATA */RECORD bin share
+    anyio/_backends/_trio.py anyio/pytest_plugin.py fastapi/.agents idna* jinja2/ext.py
+    jinja2/sandbox.py lark/grammars/python.lark lark/tools pydantic_core* pydantic/experimental
+    pydantic/mypy.py pydantic/v1 pyodide/console.py segno/cli.py segno/helpers.py
+    starlette/testclient.py
 """
-# Many hosts would send a file of this size uncompressed, so the service worker unpacks it itself.
-LARGE_BYTES = 100_000
 
 
 def build(out: Path, game: str | None, with_templates: bool) -> None:
@@ -107,8 +117,9 @@ def make_python(target: Path, app: Path, libraries: Path) -> None:
 
     install_libraries(libraries, app, lock["info"])
     shutil.unpack_archive(PYODIDE / "python_stdlib.zip", libraries)
-    for path in [each for pattern in LEFT_OUT.split() for each in libraries.glob(pattern)]:
-        (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+    for pattern in LEFT_OUT.split():
+        for path in list(libraries.glob(pattern)):
+            (shutil.rmtree if path.is_dir() else Path.unlink)(path)
     (core,) = app.glob("pydantic_core/*.so")
     core = core.rename(core.with_name("_pydantic_core.so"))
     run("node", "precompile.mjs", libraries, app)
@@ -151,10 +162,11 @@ def list_files(site: Path) -> None:
     """Tell the service worker what to keep. Any change gives it a new version, hence an update."""
     version = digest(*(file.read_bytes() for file in files_in(site)))
     fill_in(site / "python.js", VERSION=version)
-    listed = []
+    # Many hosts compress nothing, so the service worker unpacks what only it will fetch.
+    listed, first_page = [], (site / "index.html").read_text("utf-8")
     for file in files_in(site):
         name, data, packed = file.relative_to(site).as_posix(), file.read_bytes(), None
-        if len(data) > LARGE_BYTES:
+        if name.startswith(("python/", "static/")) and f'"{name}"' not in first_page:
             # Not .gz, which some hosts unpack on the way.
             packed, data = f"{name}.{digest(data)}.packed", gzip.compress(data, mtime=0)
             file.rename(site / packed).write_bytes(data)

@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from browser.serving import Campaign
@@ -45,11 +46,12 @@ def profile(browser, host):
     context.add_init_script(WHOLE_SHEET)
     context.fetched = []
     context.on("request", lambda request: context.fetched.append(request.url))
-    page = context.new_page()
+    page, earlier = context.new_page(), len(host.asked)
     page.goto(host.site)
     expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.locator("#status")).to_contain_text("Setting up", timeout=START_MS)
     Tab(page).started().close()
+    context.first_visit = [path for path, status in host.asked[earlier:] if status == 200]
     yield context
     context.close()
 
@@ -89,6 +91,11 @@ def restore(tab, file):
     tab.get_by_role("link", name="All campaigns").click()
     tab.get_by_role("heading", name="Your campaigns").wait_for()
     field(tab, "Restore a backup").set_input_files(file)
+
+
+def test_the_first_visit_downloads_at_most_10_mb(host, profile):
+    sent = [host.folder / unquote(path[1:].partition("?")[0]) for path in profile.first_visit]
+    assert 5e6 < sum(file.stat().st_size for file in sent) <= 10e6
 
 
 def test_build_roll_reload_and_carry_on_with_the_server_off(open_tab, host, profile):
