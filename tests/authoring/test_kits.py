@@ -145,7 +145,8 @@ def test_a_game_with_no_combat_gains_a_fight_as_house_rules(game, harm):
     _, foe = check_it_plays(book)
     assert book.actions["attack"].basis.kind == "house"
     attack, check = odds(foe, "attack", {}, [foe]), odds(foe, book.roles.check, {"stat": "str"})
-    assert attack.odds == check.odds
+    assert list(attack.odds.values()) == list(check.odds.values())
+    assert "saved" not in attack.odds
     assert duel(foe, foe).odds["a"] > Fraction(1, 2)
 
 

@@ -21,7 +21,7 @@ def share(visitor: Gm, templates: bool = True) -> Response:
         book = table.book
     left_out = {} if templates else {(TEMPLATES, e.name): None for e in book.entries(TEMPLATES)}
     text = library_text.with_entries(book, left_out)
-    return render.download(f"{table.campaign.name} library.toml", text.encode())
+    return render.download(f"{table.campaign.name}.toml", text.encode())
 
 
 @router.get("/{list_id}/export")
