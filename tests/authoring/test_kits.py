@@ -146,7 +146,6 @@ def test_a_game_with_no_combat_gains_a_fight_as_house_rules(game, harm):
     assert book.actions["attack"].basis.kind == "house"
     attack, check = odds(foe, "attack", {}, [foe]), odds(foe, book.roles.check, {"stat": "str"})
     assert list(attack.odds.values()) == list(check.odds.values())
-    assert "saved" not in attack.odds
     assert duel(foe, foe).odds["a"] > Fraction(1, 2)
 
 
@@ -160,9 +159,9 @@ def test_an_added_attack_follows_the_games_own_bonuses():
     assert hit.outcome == "success" and Sheet(hit.targets[0]).value(book.named["damage"]) == 5
 
 
-def test_an_added_attack_names_the_outcome_that_hits():
+def test_an_attack_that_builds_on_a_save_hits_or_misses():
     book = changed(changed(load.built_in("atlantean"), "kit", "hit-points"), "kit", "attack")
-    assert "“saved”" in book.actions["attack"].spec.help
+    assert list(book.actions["attack"].outcomes) == ["hit", "miss"]
 
 
 def dice(count, sides):
