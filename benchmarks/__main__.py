@@ -1,10 +1,13 @@
 """`python -m benchmarks` runs every part, and `python -m benchmarks NAME...` some."""
 
 import argparse
-import importlib
 import os
 import platform
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+from benchmarks import harness
 
 PARTS = "taps", "table", "library", "forms", "site", "commands", "odds", "pools", "fights"
 
@@ -20,9 +23,11 @@ def main() -> int:
     missed = []
     for name in parts:
         print(f"\n## {name.capitalize()}\n", flush=True)
-        # A part gives something true if it missed a target.
-        if importlib.import_module(f"benchmarks.{name}").main():
-            missed.append(name)
+        # Each has a fresh process, since a child's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            # A part returns something true if it missed a target.
+            if pool.submit(harness.run_part, name).result():
+                missed.append(name)
     if missed:
         print(f"\nA target was missed in: {', '.join(missed)}.")
     return bool(missed)

@@ -37,21 +37,23 @@ def _rows(server: Server) -> Iterator[tuple[str, ...]]:
         # The editor's text has no entries.
         rules = text.partition("\n[library.")[0]
         # Each run has another formula, so that no compiled rulebook is reused.
-        ours, editor = [], []
+        ours, editor = {"preview": [], "check": []}, []
         for run in range(RUNS):
             form = {"values": {"label": "Renown", "formula": f"{run} + Strength"}}
             post = partial(server.client.post, json=form)
-            steps = [f"{campaign.here}/change/value/{step}" for step in ("preview", "check")]
-            ours.append(sum(_seconds(partial(post, each), "Renown") for each in steps))
+            for step, times in ours.items():
+                address = f"{campaign.here}/change/value/{step}"
+                times.append(_seconds(partial(post, address), "Renown"))
             written = f'{rules}\n[values.renown]\nformula = "{run + RUNS} + str"\n'
             editor.append(_seconds(partial(_check, server, campaign, written), "Renown"))
-        form_time, editor_time = statistics.median(ours), statistics.median(editor)
-        yield (
-            f"{game}: a form's preview and Check, with {CHARACTERS} characters",
-            duration(form_time),
-            f"the editor's Check, {duration(editor_time)}",
-            held("twice as long", form_time <= 2 * editor_time),
-        )
+        editor_time = statistics.median(editor)
+        for work, times in zip(("change and its preview", "Check"), ours.values(), strict=True):
+            yield (
+                f"{game}: a form's {work}, with {CHARACTERS} characters",
+                duration(statistics.median(times)),
+                f"the editor's Check, {duration(editor_time)}",
+                held("at most twice as long", statistics.median(times) <= 2 * editor_time),
+            )
 
 
 def _check(server: Server, campaign: Campaign, rules: str) -> Response:

@@ -1,5 +1,6 @@
 """Running a job in fresh processes, and printing what was measured."""
 
+import importlib
 import json
 import os
 import subprocess
@@ -23,6 +24,10 @@ class Measured:
     answer: Any
     # The name of the exception, if the job ended in one.
     failure: str | None
+
+
+def run_part(name: str) -> bool:
+    return bool(importlib.import_module(f"benchmarks.{name}").main())
 
 
 def peers_python() -> Path:

@@ -34,6 +34,7 @@ _REPEAT = re.compile(
 )
 # On a sheet, 1-8 is a range of damage and 1d6/1d8 a choice of grips, not a sum or a quotient.
 _TWO_VALUES = re.compile(r"\d+ ?[-−–] ?\d+|\d*d\d+ ?/ ?\d*d\d+", re.IGNORECASE)
+_LATE_REROLL = re.compile(r"(k|p|d(?!f)|m|!|x|e).*(ro|rr)")
 
 
 def ambiguities(text: str) -> Iterator[str]:
@@ -149,7 +150,7 @@ def _notes(pool: Pool, *, keeps_one: bool) -> Iterator[str]:
         yield f"In {pool}, the limit comes before the count. Foundry counts the faces as rolled."
     elif pool.is_bounded and pool.explodes:
         yield f"In {pool}, the limit is on each die's sum. Foundry and Avrae put it on each roll."
-    if re.search(r"(k|p|d(?!f)|m|!|x|e).*(ro|rr)", pool.modifiers):
+    if _LATE_REROLL.search(pool.modifiers):
         yield f"In {pool}, the reroll comes first. Foundry and Avrae go in the order written."
     if pool.selection and re.search(r"k\d", pool.modifiers):
         many = pool.selection.many

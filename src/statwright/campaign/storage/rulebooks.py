@@ -23,7 +23,8 @@ FILE = "the campaign's rulebook"
 def rules_alone(game: str, rulebook: str | None) -> Rulebook:
     """Return a campaign's rules without its library, as a rulebook that has a text."""
     text = library_text.as_shipped(load.built_in(game)) if rulebook is None else rulebook
-    return load.from_text.__wrapped__(text, FILE)
+    # A copy, so that the entries cached with it leave memory when this cache drops it.
+    return replace(load.from_text(text, FILE))
 
 
 @lru_cache(maxsize=6)
