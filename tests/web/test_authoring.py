@@ -50,6 +50,15 @@ def test_a_name_and_attributes_give_a_campaign_with_a_fight(bench):
     assert [each.name for each in load.from_text(text).entries("weapons")] == ["Knife", "Sword"]
 
 
+def test_a_weapon_that_always_hits_is_rolled_from_its_row(bench):
+    table = begun(
+        bench, "/make", {"values": {"name": "R", "attributes": "A", "attack.rolls": False}}
+    )
+    sheet = f"/c/{table.id}/characters/{table.npc('Rat')}"
+    page = table.server.ask("GM", "GET", sheet, headers=HTML).text
+    assert 'aria-label="Roll Unarmed"' in page and '<span class="figures">d4</span>' in page
+
+
 @pytest.mark.parametrize(
     ("values", "words"),
     [

@@ -198,7 +198,8 @@ class SheetView:
             (action, id)
             for action in self.actions
             for id, term in action.inputs.items()
-            if action.outcomes and term.typed.from_ == [rows.id]
+            if action.outcomes or (action.has_odds and action.id == self.sheet.book.roles.attack)
+            if term.typed.from_ == [rows.id]
         ]
         return min(found, key=lambda each: each[0].inputs[each[1]].typed.optional, default=None)
 
