@@ -65,10 +65,11 @@ class Grid:
     ) -> None:
         """Give a part the rows that were sent. `data` is the whole game."""
         present, old = self._held(part), {row["id"]: row for row in self.filled(was)}
-        if len(self.filled(now)) > limits.FORM_ROWS:
+        sent = self.filled(now)
+        if len(sent) > limits.FORM_ROWS:
             raise Refusal(f"A form holds at most {limits.FORM_ROWS} rows. Edit the rules as text.")
         rows: dict[str, Data] = {}
-        for id, row in self._with_ids(data, part, old, self.filled(now)):
+        for id, row in self._with_ids(data, part, old, sent):
             held, before = present.get(id, {}), old.get(id, {}) if id in present else {}
             for key, box in self.columns.items():
                 if self.key == "outcomes" and key != "when":

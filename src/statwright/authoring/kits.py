@@ -11,7 +11,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, NoReturn
 
@@ -119,7 +119,7 @@ class KitForm:
     def __init__(
         self, kit: Kit, rules: RulesText, answers: Answers, earlier: Mapping[str, Any] = {}
     ) -> None:
-        self.kit, self._rules, self.labels = kit, rules, Labels(rules.data)
+        self.kit, self._rules, self._data_before = kit, rules, rules.data
         self.known: Data = {"usual": {}, "bonus": "", **earlier, "game": GameFacts(rules.book)}
         self.for_later = dict(earlier)
         self.boxes: list[Box] = []
@@ -128,6 +128,11 @@ class KitForm:
         self.mistake = self.why_not
         for id, question in {} if self.why_not else kit.questions.items():
             self._ask(id, question, answers)
+
+    @cached_property
+    def labels(self) -> Labels:
+        """The labels that an answer may use, which leave out the kit's own parts."""
+        return Labels(self._data_before)
 
     def _value(self, expression: str) -> Any:
         return _expression(expression)(self.known)
@@ -198,12 +203,12 @@ class KitForm:
     def _formula(self, question: Question, text: str) -> str:
         if "#" in text:
             raise Refusal("Leave out the # and what follows it.")
-        takes_dice = question.type == "formula_with_dice" and bool(_DICE.search(text))
-        if _DICE.search(text) and not takes_dice:
+        has_dice = bool(_DICE.search(text))
+        if has_dice and question.type != "formula_with_dice":
             raise Refusal("This takes a number or a formula, but no dice.")
-        names = Names(self._rules.book, dice=takes_dice)
+        names = Names(self._rules.book, dice=has_dice)
         try:
-            names.compile(parse(text, is_id=names.is_id), DICE if takes_dice else NUMBER)
+            names.compile(parse(text, is_id=names.is_id), DICE if has_dice else NUMBER)
         except FormulaError as error:
             raise Refusal(str(error)) from None
         return text

@@ -124,6 +124,8 @@ class Labels:
         spellings = sorted({*self._names.ids, *self._members.ids}, key=len, reverse=True)
         either = "".join(re.escape(each).replace(r"\ ", r"\s+") + r"(?!\w)|" for each in spellings)
         self._label_or_word = re.compile(f"(?:input|options)\\.\\w+|{either}{_NOT_A_LABEL}", re.I)
+        dotted = "".join(rf"{re.escape(id)}\b|" for id in self._names.labels if "." in id)
+        self._id_or_word = re.compile(dotted + _NOT_A_LABEL)
 
     @property
     def offered(self) -> list[str]:
@@ -143,9 +145,9 @@ class Labels:
 
     def with_labels(self, formula: str) -> str:
         """Return a formula with labels for its ids, unless it would then read differently."""
-        dotted = "".join(rf"{re.escape(id)}\b|" for id in self._names.labels if "." in id)
-        words = re.compile(dotted + _NOT_A_LABEL)
-        shown = self._replaced(words, formula, lambda names, word: names.labels.get(word, word))
+        shown = self._replaced(
+            self._id_or_word, formula, lambda names, id: names.labels.get(id, id)
+        )
         return shown if self.with_ids(shown) == formula else formula
 
     def _replaced(
