@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from browser.visiting import as_file, button, field, press, settle, upload
+from browser.visiting import as_file, button, field, go, press, settle, upload
 
 
 class Held:
@@ -63,3 +63,51 @@ def test_a_late_preview_does_not_take_back_a_newer_choice(visit, campaign):
     expect(page.locator("#imported")).to_contain_text("Added: Ogre.")
     (ogre,) = campaign.api("GET", "/characters")
     assert [campaign.value(ogre["id"], id) for id in ("str", "dex", "spd")] == [1, 2, 3]
+
+
+def test_changes_that_wait_their_turn_outlast_going_back(visit, campaign):
+    kurn = campaign.hero("Kurn", {"xp": 1})
+    page = visit(campaign.here)
+    sheet = f"{campaign.here}/characters/{kurn}"
+    go(page, sheet)
+    with holding(page, sheet) as held:
+        campaign.api("PATCH", f"/characters/{kurn}", values={"dex": 1})
+        held.wait()
+        field(page, "XP").fill("+2")
+        field(page, "Name").fill("Kurn the Bold")
+        page.go_back()
+    expect(page.get_by_role("link", name="Kurn the Bold")).to_be_visible()
+    go(page, sheet)
+    expect(field(page, "XP")).to_have_value("3")
+
+
+def test_a_page_that_comes_back_does_not_repeat_what_it_sent_on_leaving(visit, campaign):
+    kurn = campaign.hero("Kurn", {"xp": 1})
+    sheet = f"{campaign.here}/characters/{kurn}"
+    page = visit(sheet)
+    with holding(page, sheet) as held:
+        campaign.api("PATCH", f"/characters/{kurn}", values={"dex": 1})
+        held.wait()
+        field(page, "XP").fill("+2")
+        field(page, "XP").press("Enter")
+        with page.expect_response(lambda response: response.request.method == "PATCH"):
+            page.evaluate("dispatchEvent(new Event('pagehide'))")
+        page.evaluate("dispatchEvent(new Event('pageshow'))")
+        held.let_one_through()
+    settle(page)
+    assert campaign.value(kurn, "xp") == 3
+
+
+def test_notes_typed_during_a_save_outlast_the_page(visit, campaign):
+    kurn = campaign.hero("Kurn")
+    page = visit(f"{campaign.here}/characters/{kurn}")
+    with holding(page, f"**/api/**/{kurn}") as held:
+        field(page, "Notes").fill("Owes 40")
+        held.wait()
+        held.routes.pop().fetch()
+        page.keyboard.type(" gold")
+        # A phone leaves a page without asking.
+        page.evaluate("dispatchEvent(new Event('pagehide'))")
+        held.wait()
+        held.routes.pop().fetch()
+    assert campaign.api("GET", f"/characters/{kurn}")["notes"] == "Owes 40 gold"

@@ -10,7 +10,8 @@ const PAUSE_MS = 700;
 const basedOn = new WeakMap();
 // The number boxes whose text has been sent. Sending `+20` again would add it twice.
 const sent = new WeakSet();
-let pause, isSavingNotes;
+// `savingNotes` is the text that is on its way to the server.
+let pause, savingNotes;
 
 function save(field) {
   if (!typed.has(field)) return;
@@ -32,16 +33,15 @@ function saveNumber(field) {
 
 // One at a time, since each answer decides what the next edit is based on.
 async function saveNotes(field) {
-  if (isSavingNotes) return;
-  isSavingNotes = true;
-  const notes = field.value;
+  if (savingNotes !== undefined) return;
+  const notes = (savingNotes = field.value);
   let isTaken = false;
   const then = () => {
     isTaken = true;
     basedOn.set(field, notes);
   };
   await patch(field, { values: { notes }, notes_based_on: basedOn.get(field) }, { fields: [field], then });
-  isSavingNotes = false;
+  savingNotes = undefined;
   if (isTaken || field.value !== notes) save(field);
 }
 
@@ -81,6 +81,11 @@ const saveAll = () => unsaved("textarea[data-edit], input[data-edit]:focus:not([
 
 for (const name of ["connected", "online", "pageshow"]) addEventListener(name, () => unsavedNotes().forEach(save));
 for (const name of ["visibilitychange", "pagehide"]) addEventListener(name, saveAll);
+// A page that is being left cannot wait for the answer to its last save of notes.
+addEventListener("pagehide", () => {
+  const field = unsavedNotes().find(({ value }) => value !== (savingNotes ?? value));
+  if (field) patch(field, { values: { notes: field.value }, notes_based_on: savingNotes });
+});
 addEventListener("beforeunload", (event) => {
   saveAll();
   if (unsavedNotes().length) event.preventDefault();

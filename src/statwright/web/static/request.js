@@ -36,8 +36,8 @@ export async function request(address, method = "GET", body = undefined, key = u
   if (key) headers["Idempotency-Key"] = key;
   if (replayOnly) headers["Statwright-Replay-Only"] = "true";
   const options = { method, headers, body: isJson ? JSON.stringify(body) : body };
-  // A small edit outlives its page. Browsers refuse to keep more than 64 KiB alive.
-  options.keepalive = method === "PATCH" && options.body?.length < 10_000;
+  // A small change outlives its page. Browsers refuse to keep more than 64 KiB alive.
+  options.keepalive = Boolean(key) && options.body?.length < 10_000;
   let response = await attempt(address, options);
   for (const ms of key ? RETRY_MS : []) response ??= await pause(ms).then(() => attempt(address, options));
   if (!response) {
@@ -52,21 +52,50 @@ export async function request(address, method = "GET", body = undefined, key = u
 
 // The last change, until its answer is known. Whoever asks for the same before then means it once.
 let lost;
+// The changes that wait for their turn. Leaving the page would drop them, so they are all sent then.
+const waiting = new Set();
+let isLeaving = false;
+addEventListener("pageshow", () => (isLeaving = false));
+addEventListener("pagehide", () => {
+  isLeaving = true;
+  for (const change of waiting) change.sendEarly();
+});
 
-// Sends a change under an Idempotency-Key. `wasDone` says that an earlier tap had made it.
-// With `replayOnly`, the server gives the answer that was lost, or refuses if there was none.
-export async function change(address, method, body, replayOnly = false) {
-  const what = JSON.stringify([address, method, body, body?.lastModified]);
-  const isRepeat = lost?.what === what;
-  // Not randomUUID, which a page on plain HTTP lacks.
-  const key = isRepeat ? lost.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
-  lost = undefined;
-  try {
-    const response = await request(address, method, body, key, replayOnly);
-    return { response, wasDone: isRepeat && response.headers.has("Idempotent-Replayed") };
-  } catch (error) {
-    // A change that was not made may still be on its way, so its repeat keeps the key.
-    if (error.message === NO_ANSWER || replayOnly) lost = { what, key };
-    throw error;
+// A change is sent under one Idempotency-Key, so the server makes it once, however often it is sent.
+export class Change {
+  #key;
+
+  constructor(address, method, body) {
+    this.ask = (...more) => request(address, method, body, ...more);
+    this.what = JSON.stringify([address, method, body, body?.lastModified]);
+    if (isLeaving) this.sendEarly();
+    else waiting.add(this);
+  }
+
+  #takeKey() {
+    waiting.delete(this);
+    // Not randomUUID, which a page on plain HTTP lacks.
+    return (this.#key ??= lost?.what === this.what ? lost.key : crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  }
+
+  // If the page comes back, `send` asks again and shows the answer.
+  sendEarly() {
+    this.ask(this.#takeKey()).catch(() => {});
+  }
+
+  // `wasDone` says that an earlier tap had made the change. With `replayOnly`, the server
+  // gives the answer that was lost, or refuses if there was none.
+  async send(replayOnly = false) {
+    const key = this.#takeKey();
+    const isRepeat = lost?.key === key;
+    lost = undefined;
+    try {
+      const response = await this.ask(key, replayOnly);
+      return { response, wasDone: isRepeat && response.headers.has("Idempotent-Replayed") };
+    } catch (error) {
+      // A change that was not made may still be on its way, so its repeat keeps the key.
+      if (error.message === NO_ANSWER || replayOnly) lost = { what: this.what, key };
+      throw error;
+    }
   }
 }

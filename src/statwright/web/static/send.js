@@ -4,7 +4,7 @@ import { bodyOf, valueOf } from "./forms.js";
 import { morphChildren, parse, typed } from "./morph.js";
 import { clearErrors, goTo, inTurn, openPanel, panel, preview, refresh, say, showTimes } from "./page.js";
 import { toast } from "./roll.js";
-import { change, NO_ANSWER, request } from "./request.js";
+import { Change, NO_ANSWER, request } from "./request.js";
 import { afterDoubleTap } from "./taps.js";
 import { forgetUnsent } from "./unsent.js";
 
@@ -90,6 +90,7 @@ function send(address, method, body, { fields = [], settings = {}, then, once, t
   const sent = fields.map(valueOf);
   // Notes are saved again by themselves when the server is back.
   const isNote = fields.some((field) => field.matches("textarea[data-edit]"));
+  const change = new Change(address, method, body);
   clearErrors();
   begin();
   return inTurn(() => deliver());
@@ -109,7 +110,7 @@ function send(address, method, body, { fields = [], settings = {}, then, once, t
     let outcome;
     recover = undefined;
     try {
-      const { response, wasDone } = await change(address, method, body, replayOnly);
+      const { response, wasDone } = await change.send(replayOnly);
       fields.forEach((field, index) => valueOf(field) === sent[index] && typed.delete(field));
       then?.();
       outcome = await follow(response, settings);
