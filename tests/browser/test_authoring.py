@@ -69,6 +69,21 @@ def test_a_game_with_no_combat_gains_it_and_a_roll_of_its_own(visit, server):
     expect(button(page, "Omen")).to_be_visible()
 
 
+def test_changes_are_undone_where_they_were_made_though_play_went_on(visit, campaign):
+    page = visit(f"{campaign.here}/change", screen=PHONE)
+    for name in "Gold", "Silver":
+        press(page, "Add a counter")
+        fill_in(panel(page), {"Name": name})
+        adopt(page)
+    kurn = campaign.npc("Kurn")
+    campaign.api("PATCH", f"/characters/{kurn}", values={"xp": 4})
+    for name in "Silver", "Gold":
+        press(page, f"Undo The rules change: {name} is added")
+        expect(button(page, name)).to_be_hidden()
+    expect(page.locator("#undo")).to_be_hidden()
+    assert campaign.value(kurn, "xp") == 4
+
+
 def test_an_error_does_not_cover_a_forms_pinned_button(visit, campaign):
     page = visit(f"{campaign.here}/change", screen=PHONE)
     press(page, "Add a roll")

@@ -64,12 +64,13 @@ def _change(campaign: Campaign, kind: str, form: ChangeForm) -> Change:
 def show(visitor: Gm) -> Response:
     with visitor.table() as table:
         rules = RulesText(table.book, table.campaign.rulebook)
+        last = next((e for e in table.log.changes_to(['"rulebook":']) if e.changes_rules), None)
     parts = defaultdict(list)
     for section in dict.fromkeys(each.section for each in kinds().values()):
         for id, part in rules.data.get(section, {}).items():
             if kind := kind_of(section, part):
                 parts[kind.heading].append((kind.id, id, label_of(id, part)))
-    shown = {"kinds": kinds().values(), "parts": parts, "offers": kit_offers(rules)}
+    shown = {"kinds": kinds().values(), "parts": parts, "offers": kit_offers(rules), "last": last}
     return render.page("authoring/change.html", table, **shown)
 
 
@@ -149,4 +150,4 @@ def adopt(visitor: Gm, kind: str, form: ChangeForm, asked: AskedInQuery) -> dict
     text = change.text(remove=asked.remove, examples=asked.examples)
     title = f"The rules change: {change.summary(removed=asked.remove)}"
     adopt_checked(visitor, text, form.checked, replace_entries=False, title=title)
-    return {"say": f"{title}. The table's Undo takes it back."}
+    return {"say": f"{title}."}
