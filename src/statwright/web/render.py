@@ -1,11 +1,13 @@
 """Rendering Jinja templates. Every value is escaped."""
 
 import sys
+from html import escape
 from typing import Any
 from urllib.parse import quote
 
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from statwright.arithmetic import percent, roughly, show
 from statwright.campaign import roll_requests
@@ -30,6 +32,8 @@ TEMPLATES = Environment(
 TEMPLATES.filters.update(
     show=show, percent=percent, roughly=roughly, in_page=in_page, stored=as_stored
 )
+# Not for attributes. A rulebook is full of quotes, and each takes five bytes once it is escaped.
+TEMPLATES.filters.update(element_text=lambda text: Markup(escape(text, quote=False)))
 TEMPLATES.tests.update(field=lambda term: isinstance(term, FieldTerm))
 TEMPLATES.globals.update(
     offered_actions=offered_actions,
