@@ -1,5 +1,7 @@
 """An evening of Talislanta with spells, poison, loot, rest and XP, none of it kept on paper."""
 
+import re
+
 from playwright.sync_api import expect
 
 from browser.serving import Campaign, Player
@@ -97,7 +99,7 @@ def test_an_evening_needs_no_paper(visit, server):
     press(gm, "Put it in the stash")
     press(gm, "Split Money")
     press(panel(gm), "Split")
-    expect(gm.locator("#stash")).to_contain_text("Money 1 ")
+    expect(gm.locator("#stash")).to_contain_text(re.compile(r"Money\s+1\b"))
     assert [campaign.value(hero, "money") for hero in heroes] == [48, 33, 33]
 
     press(gm, "Rest the whole party")

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from browser.serving import Player
@@ -15,7 +17,7 @@ def test_loot_is_split_and_given_and_shows_in_the_history(visit, campaign):
     press(gm, "Split Money")
     field(gm, "Reason").fill("The tomb")
     press(panel(gm), "Split")
-    expect(gm.locator("#stash")).to_contain_text("Money 1 ")
+    expect(gm.locator("#stash")).to_contain_text(re.compile(r"Money\s+1\b"))
     press(gm, "New counter")
     field(panel(gm), "Name").fill("Alarm")
     field(gm, "Out of").fill("4")

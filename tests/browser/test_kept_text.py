@@ -37,6 +37,7 @@ def test_two_people_change_the_same_boxes_of_an_entry(visit, campaign):
     press(first, "Save")
     expect(panel(first)).to_be_hidden()
     press(second, "Save")
+    settle(second)
     second.get_by_label("Use mine: 7").check()
     press(second, "Save")
     expect(panel(second)).to_be_hidden()

@@ -140,5 +140,6 @@ def test_on_a_phone_an_unsaved_entry_outlasts_a_reload_and_another_tabs_edit(vis
     press(page, "Delete")
     expect(other.locator("#entries")).to_be_hidden()
     assert "Kurn will keep it" in asked[0] and campaign.value(hero, "defense") == 2
+    settle(page)
     page.locator("#undo").click()
     expect(button(other, "Shield")).to_be_visible()

@@ -7,6 +7,13 @@ LAPTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
 # Most tests range over a whole sheet, so on a phone each page opens at the All tab.
 WHOLE_SHEET = "if (location.host) sessionStorage.setItem('tab', 'all')"
+# Playwright would type into a page whose styles are still on their way, as no person could.
+HIDDEN_UNTIL_PAINTED = """{
+    const styles = new CSSStyleSheet();
+    styles.replaceSync("html { visibility: hidden }");
+    document.adoptedStyleSheets = [styles];
+    requestAnimationFrame(() => (document.adoptedStyleSheets = []));
+}"""
 
 
 def go(page, address):
