@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browser.serving import Campaign, Server
-from browser.visiting import HIDDEN_UNTIL_PAINTED, LAPTOP, PATIENCE_MS, WHOLE_SHEET, go
+from browser.visiting import LAPTOP, PATIENCE_MS, WHOLE_SHEET, go
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -48,7 +48,6 @@ def visit(browser, server, idle_pages):
     def new_page():
         page = browser.new_page(reduced_motion="reduce")
         page.add_init_script(WHOLE_SHEET)
-        page.add_init_script(HIDDEN_UNTIL_PAINTED)
         return page
 
     def visit(address=None, link=server.link, screen=LAPTOP):

@@ -29,7 +29,7 @@ def with_a_foe(visit, game, name):
     press(page, "New NPC")
     field(panel(page), "Name").fill(name)
     press(page, "Begin")
-    expect(field(page, "Name")).to_have_value(name)
+    page.wait_for_url("**/characters/*")
     go(page, here)
     begin(page, "Ada")
     return page

@@ -7,13 +7,6 @@ LAPTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
 # Most tests range over a whole sheet, so on a phone each page opens at the All tab.
 WHOLE_SHEET = "if (location.host) sessionStorage.setItem('tab', 'all')"
-# Playwright would type into a page whose styles are still on their way, as no person could.
-HIDDEN_UNTIL_PAINTED = """{
-    const styles = new CSSStyleSheet();
-    styles.replaceSync("html { visibility: hidden }");
-    document.adoptedStyleSheets = [styles];
-    requestAnimationFrame(() => (document.adoptedStyleSheets = []));
-}"""
 
 
 def go(page, address):
@@ -34,8 +27,8 @@ def field(place, name):
 
 
 def settle(page):
-    """Waits until all that was sent is answered and drawn."""
-    page.wait_for_selector("body:not([data-busy])")
+    """Waits until the page has started, and all that was sent is answered and drawn."""
+    page.wait_for_selector("body[data-ready]:not([data-busy])")
 
 
 def write(page, name, value):
@@ -105,12 +98,15 @@ def begin(page, name, dice=None):
         page.get_by_label("The faces of").fill(dice)
     press(page, "Begin")
     expect(button(page, "Finish")).to_be_visible()
+    # Playwright would type into a page whose styles are still on their way, as no person could.
+    settle(page)
 
 
 def finish(page):
     press(page, "Finish")
     expect(page.get_by_role("heading", name="Bonuses")).to_be_visible()
     expect(field(page, "Name")).to_be_in_viewport()
+    settle(page)
 
 
 def add_bonus(page, label, changes, by, rounds=""):
