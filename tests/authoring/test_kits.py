@@ -20,6 +20,7 @@ from statwright.dice.sources import RealDice, Source
 from statwright.engine.actions.action import do
 from statwright.engine.checks.problems import errors
 from statwright.engine.creation.creation import new
+from statwright.engine.edit.edit import add_bonus
 from statwright.engine.sheet.sheet import Sheet
 from statwright.prep.examples import run_examples
 from statwright.rulebook import advice, load
@@ -157,11 +158,69 @@ def test_an_added_attack_follows_the_games_own_bonuses():
     assert do(hero, "attack", {}, [foe], RealDice("4 4")).outcome == "failure"
     hit = do(hero, "attack", {}, [foe], RealDice("4 5 2"))
     assert hit.outcome == "success" and Sheet(hit.targets[0]).value(book.named["damage"]) == 5
+    hero = add_bonus(hero, "Blessed", {"attack_bonus": 3, "damage_bonus": 1})
+    foe = add_bonus(foe, "Shield", {"armor_bonus": 1})
+    assert do(hero, "attack", {}, [foe], RealDice("3 3")).outcome == "failure"
+    hit = do(hero, "attack", {}, [foe], RealDice("3 4 2"))
+    assert hit.outcome == "success" and Sheet(hit.targets[0]).value(book.named["damage"]) == 6
 
 
 def test_an_attack_that_builds_on_a_save_hits_or_misses():
     book = changed(changed(load.built_in("atlantean"), "kit", "hit-points"), "kit", "attack")
-    assert list(book.actions["attack"].outcomes) == ["hit", "miss"]
+    said = [(book.word(each), book.tone(each)) for each in book.actions["attack"].outcomes]
+    assert said == [("hit", "good"), ("miss", "bad")]
+    book = changed(book, "kit", "spells", {"spells.rolled": True})
+    assert list(book.actions["cast"].outcomes) == ["success", "failure"]
+
+
+@pytest.mark.parametrize("game", load.built_in_ids())
+def test_no_kit_changes_what_an_outcome_means_in_the_games_own_rolls(game):
+    def meanings(book, ids):
+        return [(book.word(o), book.tone(o)) for id in ids for o in book.actions[id].outcomes]
+
+    book = plain = load.built_in(game)
+    for id in ["hit-points", *BY_KIND["extra"]]:
+        if not form(book, "kit", id).form.why_not:
+            book = changed(book, "kit", id, {"spells.rolled": True})
+    assert meanings(book, plain.actions) == meanings(plain, plain.actions)
+
+
+def test_a_defender_rolls_even_against_a_critical():
+    answers = {"against_a_number__critical": True, "attack__defense": "d20 + Agility"}
+    book = made(**answers)
+    hero, foe = (new(book, {"might": 30}, npc=True).character for _ in range(2))
+    hit = do(hero, "attack", {}, [foe], RealDice("20 4 1"))
+    assert hit.outcome == "critical" and Sheet(hit.targets[0]).values()["damage"] == 2
+
+
+@pytest.mark.parametrize("difficulty", [2, 0, -1])
+def test_fudge_dice_attack_against_any_difficulty_or_against_fudge_dice(difficulty):
+    def chance(**answers):
+        book = made(roll="fudge-dice", fudge_dice__difficulty=str(difficulty), **answers)
+        foe = new(book, {"might": 0, "agility": 0}, npc=True).character
+        return odds(foe, "attack", {}, [foe]).odds["tie"]
+
+    assert chance() == Fraction({2: 10, 0: 19, -1: 16}[difficulty], 81)
+    assert chance(attack__defense="4dF + Agility") == Fraction(1107, 6561)
+
+
+@pytest.mark.parametrize("typed", ["1500 3000", "1500,3000", "1,500, 3,000", "1,500; 3,000;"])
+def test_numbers_may_have_commas_in_them_or_between_them(typed):
+    book = made(experience=True, experience__costs=typed)
+    heroes = (new(book, {"xp": xp}, npc=True).character for xp in (1499, 1500, 3000))
+    assert [Sheet(each).values()["level"] for each in heroes] == [1, 2, 3]
+
+
+def test_answers_are_read_as_people_type_them():
+    answers = {"best_die__sides": "D10", "gear__items": "Rope (1 gp), Lamp (2.5 GP), Chalk"}
+    book = made(attributes="Might\r\nWill power\r\n", roll="best-die", gear=True, **answers)
+    assert [each.label for each in book.attributes.values()] == ["Might", "Will power"]
+    assert [each.cells["cost"] for each in book.entries("gear")] == [1, "5/2", 0]
+    assert "d10" in book.text
+
+
+def test_skills_bring_no_second_budget_to_a_game_with_skill_points():
+    assert "skill_points_left" not in changed(load.built_in("yaugs"), "kit", "skills").named
 
 
 def dice(count, sides):
@@ -253,6 +312,8 @@ def test_a_game_may_have_a_built_in_games_name():
         ({"skills": True, "skills.names": "Climb (Mite)"}, "no attribute 'Mite'"),
         ({"skills": True, "skills.names": "Climb (Might), Hide"}, "Give Hide its attribute"),
         ({"attack.weapons": "Sword (big)"}, "big"),
+        ({"experience": True, "experience.costs": "1,500"}, "could mean 1500, or 1, 500"),
+        ({"gear": True, "gear.items": "Rope (1 gp), Chalk (5 sp)"}, "in one coin"),
     ],
 )
 def test_a_wrong_answer_is_named_and_the_rest_still_shows(answers, words):

@@ -84,6 +84,24 @@ def test_changes_are_undone_where_they_were_made_though_play_went_on(visit, camp
     assert campaign.value(kurn, "xp") == 4
 
 
+def test_the_longest_begun_name_is_completed_and_a_stale_check_can_be_made_again(visit, campaign):
+    page, other = (visit(f"{campaign.here}/change") for _ in range(2))
+    press(page, "Add a worked-out value")
+    fill_in(panel(page), {"Name": "Vigor"})
+    field(page, "Formula").press_sequentially("Hit p")
+    page.keyboard.press("Tab")
+    expect(field(page, "Formula")).to_have_value("Hit points")
+    press(panel(page), "Check")
+    expect(button(page, "Adopt this change")).to_be_visible()
+    press(other, "Add a counter")
+    fill_in(panel(other), {"Name": "Gold"})
+    adopt(other)
+    press(page, "Adopt this change")
+    expect(error(page)).to_contain_text("Check again")
+    adopt(page)
+    expect(button(page, "Vigor")).to_be_visible()
+
+
 def test_an_error_does_not_cover_a_forms_pinned_button(visit, campaign):
     page = visit(f"{campaign.here}/change", screen=PHONE)
     press(page, "Add a roll")

@@ -4,7 +4,7 @@ import html
 import re
 
 import pytest
-from authoring.made import made
+from authoring.made import form, made
 from web.serving import HTML
 
 from statwright.rulebook import load
@@ -191,12 +191,100 @@ def test_a_point_of_luck_rolls_again_once(bench):
     amend = f"{table.api}/log/{again['entry']['id']}/amend"
     last = table.server.ok("GM", "POST", amend, {"inputs": {"modifier": 1}})
     assert (last["values"]["total"], table.values(hero)["luck_points"]) == (2, 1)
-    form = table.server.ask(
+    page = table.server.ask(
         "GM", "GET", f"/c/{table.id}/characters/{hero}/actions/save", headers=HTML
     )
-    assert "inputs:modifier" in form.text and "inputs:luck" not in form.text
+    assert "inputs:modifier" in page.text and "inputs:luck" not in page.text
 
 
 def test_a_monsters_weapon_takes_the_dice_in_its_brackets():
-    form = BoxesForm(rows={"weapons": ["Fist (2d6)", "Club (big)"]})
-    assert form.written(made()) == {"weapons": {"Fist": {"damage": "2d6"}, "Club (big)": {}}}
+    boxes = BoxesForm(rows={"weapons": ["Fist (2d6)", "Club (big)"]})
+    assert boxes.written(made()) == {"weapons": {"Fist": {"damage": "2d6"}, "Club (big)": {}}}
+
+
+def test_a_box_of_another_kind_leaves_a_removed_boxs_values_where_they_are(bench):
+    table = bench("yaugs")
+    adopt(table, "flag", label="Curséd")
+    hero = table.npc("Ada", cursed=True)
+    adopt(table, "flag", "cursed", "?remove=true")
+    assert "Ada Curséd — 0" in adopt(table, "counter", label="Curséd")
+    for _ in range(2):
+        undo(table)
+    assert table.values(hero)["cursed"] is True
+
+
+def columns(*labels, ids=()):
+    return {"columns__id": [*ids], "columns__label": [*labels], "columns__default": []}
+
+
+def test_a_new_lists_first_column_is_known_by_the_name_that_was_typed(bench):
+    table = bench("yaugs")
+    adopt(table, "list", label="Pets", **columns("Loyalty", ids=["quantity"]))
+    hero = table.npc("Ada", **{"pets.Rex": 7})
+    assert table.values(hero)["pets.Rex.loyalty"] == 7
+
+
+def test_a_list_that_a_template_only_names_a_row_of_cannot_be_removed(bench):
+    table = bench("talislanta")
+    table.adopt(
+        'extends = "talislanta"\n[fields.oaths]\ncolumns = { age = 0 }\n'
+        "[library.templates.Rat]\noaths.Silence = {}\n"
+    )
+    words, press = change(table, "list", "oaths", "?remove=true")
+    assert "used by the template Rat" in words and not press
+
+
+def test_removing_a_column_that_a_roll_reads_names_the_roll(bench):
+    table = begun(bench, "/make", {"values": {"name": "R", "attributes": "A"}})
+    shown = form(made(attributes="A"), "list", "weapons").was
+    kept = {key: each[:2] for key, each in shown.items() if key.startswith("columns.")}
+    words, press = change(table, "list", "weapons", **kept)
+    assert "To hit cannot be removed, because it is used by Attack." in words and not press
+
+
+def test_check_names_a_sheet_that_a_formula_as_a_limit_would_leave_above_it(bench):
+    table = bench("talislanta")
+    adopt(table, "counter", label="Fatigue")
+    table.npc("Bo", fatigue=8, wil=3)
+    assert "Bo Warning — Fatigue cannot be 8" in adopt(table, "counter", "fatigue", max="Will")
+
+
+def test_the_log_tells_one_change_from_another(bench):
+    table = bench("yaugs")
+    adopt(table, "counter", label="Tmp")
+    adopt(table, "counter", "tmp", label="Gold")
+    adopt(table, "counter", "tmp", max="9", unit="gp")
+    page = table.server.ask("GM", "GET", f"/c/{table.id}/table", headers=HTML).text
+    assert "Tmp is now Gold" in page and "Gold is changed (At most, Unit)" in page
+
+
+def test_a_new_roll_cannot_turn_another_rolls_bad_outcome_into_a_good_one(bench):
+    outcomes = {"outcomes__label": ["Hit", "Miss"], "outcomes__tone": ["good", "bad"]}
+    answer = bench("atlantean").post(
+        "/change/roll/check",
+        values={"label": "Throw"} | {k.replace("__", "."): v for k, v in outcomes.items()},
+    )
+    assert "In Dodge, 'hit' is bad for the roller" in answer.json()["message"]
+
+
+def test_buying_from_an_empty_library_says_so(bench):
+    table = bench("yaugs")
+    buy = f"/c/{table.id}/characters/{table.npc('Ada')}/actions/buy"
+    assert "nothing to choose from" in table.server.ask("GM", "GET", buy, headers=HTML).text
+
+
+def test_a_cross_always_marks_what_is_used_on_screen_and_on_paper(bench):
+    table = begun(bench, "/make", {"values": {"name": "R", "attributes": "A", "luck": True}})
+    table.adopt(
+        table.server.ask("GM", "GET", f"/c/{table.id}/library/file").text
+        + "[fields.stress]\ndefault = 0\nmin = 0\nout_of = 4\n"
+        + '[actions.panic]\nchanges = "stress += 1"\n'
+    )
+    hero = table.npc("Ada", stress=1, luck_points=2)
+    sheet, paper = (
+        table.server.ask("GM", "GET", f"/c/{table.id}{path}", headers=HTML).text
+        for path in (f"/characters/{hero}", f"/print/pdf?characters={hero}")
+    )
+    assert re.findall(r">([✕●])</button>", sheet) == ["●", "●", "✕"]
+    ticks = [re.findall("<i>(.?)</i>", each) for each in paper.split('class="ticks"')[1:]]
+    assert ["", "", "×"] in ticks and ["×", "", "", ""] in ticks

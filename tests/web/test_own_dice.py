@@ -13,6 +13,10 @@ values.up = "'Prone' in target.conditions"
 rolls.die = "if up == down then d20 else if up then 2d20kh1 else 2d20kl1"
 outcomes = [{ id = "hit", when = "die + input.aim >= target.armor + 10" }, { id = "miss" }]
 changes = ["target.damage += blow when outcome == 'hit'"]
+[actions.duel]
+targets = "one"
+rolls = { die = "d20", parry = "d12" }
+outcomes = [{ id = "hit", when = "die == 20 or die > parry" }, { id = "miss" }]
 [actions.shove]
 targets = "one"
 rolls.total = "d20 - target.race_hp"
@@ -48,6 +52,10 @@ def form(server, ogre, action, **inputs):
 def told(server, ogre, action, dice):
     server.ok("Ana", "POST", DO, ogre | {"action": action, "dice": dice})
     return server.seats.told("Ben")[-1]
+
+
+def test_a_roll_that_the_highest_face_makes_needless_is_not_asked_for_outright(server, ogre):
+    assert "Roll 1 × d20. Parry, if needed: 1 × d12." in form(server, ogre, "duel")
 
 
 def test_the_dice_and_the_conditions_that_changed_them_are_told(server, ogre):

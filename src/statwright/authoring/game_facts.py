@@ -28,6 +28,11 @@ class GameFacts:
     def free(self, id: str) -> str:
         return free_id(id, self.book.named)
 
+    def outcome(self, word: str, tone: str) -> str:
+        """Return an id for an outcome. A tone holds in every roll, and a dodge's `hit` is bad."""
+        others = (id for action in self.book.actions.values() for id in action.outcomes)
+        return free_id(word, [id for id in others if self.book.tone(id) != tone])
+
     def attribute(self, *meanings: str) -> str:
         """Return the attribute with the first of these meanings that any has, or else the first."""
         attributes = self.book.attributes.items()
@@ -76,7 +81,15 @@ class GameFacts:
     def difficulty(self) -> Term | None:
         """Its input that is the number to reach."""
         numbers = (t for t in self._inputs if t.type.kind == "number" and t is not self.modifier)
-        return next((t for t in numbers if t.is_needed or t.plain_default), None)
+        fitting = (t for t in numbers if t.is_needed or t.plain_default or t.key == "difficulty")
+        return next(fitting, None)
+
+    @property
+    def own_success(self) -> str:
+        """When it succeeds, if it has two outcomes with names of its own, such as `saved`."""
+        plain = self.check.spec.outcomes if self.check else []
+        is_own = len(plain) == 2 and self.successes == [plain[0].id] != ["success"]
+        return when if is_own and "input." not in (when := plain[0].when or "") else ""
 
     @property
     def successes(self) -> list[str]:

@@ -12,7 +12,7 @@ from statwright.authoring.labels import NAMED, Labels, free_id, label_of
 from statwright.authoring.rules_text import Data
 from statwright.authoring.toml_edits import find
 from statwright.errors import Refusal
-from statwright.words import clean_name, fold
+from statwright.words import clean_name, fold, quote
 
 # The cells by key, and under `id` the id or the place that the row had, if any.
 GridRow = dict[str, str]
@@ -69,10 +69,18 @@ class Grid:
         if len(sent) > limits.FORM_ROWS:
             raise Refusal(f"A form holds at most {limits.FORM_ROWS} rows. Edit the rules as text.")
         rows: dict[str, Data] = {}
+        if is_new and self.key == "columns":
+            # A new list's first column is only a suggestion, and its id would say "quantity".
+            is_kept = {
+                row["id"] for row in sent if row["label"] == old.get(row["id"], row)["label"]
+            }
+            sent = [row if row["id"] in is_kept else row | {"id": ""} for row in sent]
         for id, row in self._with_ids(data, part, old, sent):
             held, before = present.get(id, {}), old.get(id, {}) if id in present else {}
             for key, box in self.columns.items():
                 if self.key == "outcomes" and key != "when":
+                    if key == "tone" and (is_new or not before):
+                        _check_tone(data, part, held["id"], row[key])
                     _write_outcome(data, held, key, row[key], None if is_new else before.get(key))
                 elif key != "key" and row[key] != before.get(key, ""):
                     is_listed = key == "value" and part.get("columns")
@@ -126,6 +134,18 @@ def _asked(data: Data, part: Data) -> Iterator[tuple[str, Data]]:
     """Yield the inputs of the roll that a part builds on. A value of that id answers one."""
     for used in part.get("uses", ()):
         yield from (find(data, (*used.split("."), "inputs")) or {}).items()
+
+
+def _check_tone(data: Data, part: Data, outcome: str, tone: str) -> None:
+    """Refuse a new outcome that would change what its name means in another roll."""
+    if tone in ("", data.get("tones", {}).get(outcome, tone)):
+        return
+    for id, action in data.get("actions", {}).items():
+        if action is not part and any(each["id"] == outcome for each in action.get("outcomes", ())):
+            raise Refusal(
+                f"In {label_of(id, action)}, {quote(outcome.replace('_', ' '))} is "
+                f"{data['tones'][outcome]} for the roller. Give this outcome another name."
+            )
 
 
 def _write_outcome(data: Data, outcome: Data, key: str, answer: str, before: str | None) -> None:

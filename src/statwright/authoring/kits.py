@@ -44,8 +44,8 @@ _WIDGETS: dict[str, Widget] = {
     "attribute": "choice",
 }
 
-
-_DICE = re.compile(r"(?<!\w)\d*d[\d(]", re.I)
+_DICE = re.compile(r"(?<!\w)\d*d([\d(%]|f\b)", re.I)
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 
 def _refuse(reason: str) -> NoReturn:
@@ -81,6 +81,8 @@ class Question:
     choices: Mapping[str, str] = field(default_factory=dict)
     min: int = -limits.KIT_NUMBER
     max: int = limits.KIT_NUMBER
+    # What may be typed before the number, as the d of d10.
+    prefix: str = ""
     # An expression. The question is asked only if it holds.
     when: str = "true"
 
@@ -177,7 +179,7 @@ class KitForm:
             case "number":
                 return self._number(question, text)
             case "numbers":
-                return [self._number(question, each) for each in re.findall(r"[^\s,;/]+", text)]
+                return [self._number(question, each) for each in _numbers_in(text)]
             case "names":
                 return list(names_in(text))
             case "name":
@@ -195,7 +197,8 @@ class KitForm:
 
     def _number(self, question: Question, text: str) -> int:
         # A step die's score is written d8.
-        number = parse_number(text.lower().removeprefix(self._rules.book.spec.scale.prefix), "It")
+        prefix = question.prefix or self._rules.book.spec.scale.prefix
+        number = parse_number(text.lower().removeprefix(prefix), "It")
         if not (isinstance(number, int) and question.min <= number <= question.max):
             raise Refusal(f"It needs a whole number from {question.min:,} to {question.max:,}.")
         return number
@@ -234,6 +237,19 @@ class KitForm:
 def _items(text: str) -> list[str]:
     """Split a list at its commas, but for those in brackets."""
     return [each for each in re.split(r"[,;\n、，](?![^({\n]*[)}])", text) if each.strip()]
+
+
+def _numbers_in(text: str) -> Iterator[str]:
+    """Yield each number of a list such as `3,2,1` or `1,500, 3,000`."""
+    parts = [each.strip(",") for each in re.findall(r"[^\s;/]+", text)]
+    for part in parts:
+        if not _THOUSANDS.fullmatch(part):
+            yield from filter(None, part.split(","))
+        elif len(parts) > 1:
+            yield part.replace(",", "")
+        else:
+            one, several = part.replace(",", ""), part.replace(",", ", ")
+            raise Refusal(f"{quote(part)} could mean {one}, or {several}. Write one of those.")
 
 
 def names_in(text: str) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ A form remembers what it first showed, and only a box that differs from that is 
 leaves alone what it cannot show, and what somebody else has changed meanwhile.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
@@ -27,8 +27,8 @@ _FIRST = "(first)"
 class PartForm:
     """The form for the part with this id, or for a new one if the id is empty."""
 
-    def __init__(self, data: Data, kind: Kind, id: str = "") -> None:
-        self.data, self.kind, self.id = data, kind, id
+    def __init__(self, data: Data, kind: Kind, id: str = "", avoided: Collection[str] = ()) -> None:
+        self.data, self.kind, self.id, self._avoided = data, kind, id, avoided
         self.is_new = bool(kind.section and not id)
         part = kind.new if self.is_new else find(data, (kind.section, id) if id else ())
         if part is None or (id and kind_of(kind.section, part) is not kind):
@@ -127,8 +127,7 @@ class PartForm:
         if self.is_new or name != text_in(was, name_key):
             self._check_name(name, name_key)
         if self.is_new:
-            sections = NAMED if section in NAMED else (section, "actions", "creation")
-            id = free_id(name, {id for each in sections for id in data.get(each, ())})
+            id = self.new_id(name)
             data.setdefault(section, {})[id] = {name_key: "", **deepcopy(self.part)}
         part = data[section][id] if section else data
         for box in (each for each in self.boxes if now.get(each.key) != was.get(each.key)):
@@ -139,6 +138,27 @@ class PartForm:
         for grid in grids:
             grid.write(data, part, was, now, self.labels, is_new=self.is_new)
         return data, id
+
+    def new_id(self, name: str) -> str:
+        """Return the id that a new part of this name would have."""
+        section = self.kind.section
+        sections = NAMED if section in NAMED else (section, "actions", "creation")
+        return free_id(
+            name, {*self._avoided, *(id for s in sections for id in self.data.get(s, ()))}
+        )
+
+    def differences(self, was: Answers, now: Answers) -> list[str]:
+        """Return the titles of the boxes and grids whose answers differ."""
+        boxes = [each.title for each in self.boxes if now.get(each.key) != was.get(each.key)]
+        return boxes + [g.heading.title for g in self.grids if g.filled(was) != g.filled(now)]
+
+    def only_removed(self, was: Answers, now: Answers) -> list[str]:
+        """Return the names of the rows taken out of a grid, if that is all that differs."""
+        for grid in self.grids if len(self.differences(was, now)) == 1 else ():
+            before, after = grid.filled(was), grid.filled(now)
+            if before != after and all(row in before for row in after):
+                return [row["label"] for row in before if row not in after and "label" in row]
+        return []
 
     def _check_name(self, name: str, key: str) -> None:
         if not name:

@@ -54,6 +54,11 @@ class Cell:
         return bool(self.value != self.permanent)
 
     @property
+    def counts_up(self) -> bool:
+        """Whether its gauge is a tally that starts empty, and not a supply that starts full."""
+        return self.more_is_worse or self.term.at_most is not None or self.term.plain_default == 0
+
+    @property
     def fill(self) -> Fraction:
         """How full its gauge is, from 0 to 1."""
         if not self.out_of or self.out_of < 0 or self.value is None:

@@ -151,7 +151,6 @@ def gauge_data(cell: Cell) -> Data | None:
         return None
     whole = isinstance(cell.out_of, int) and isinstance(cell.value, int)
     boxes = cell.out_of if whole and 0 < cell.out_of <= _MOST_BOXES else 0
-    # A gauge that counts up to its cap is crossed off as it rises, and any other as it falls.
-    rises = cell.term.at_most is not None
+    rises = cell.counts_up
     crossed = boxes and max(0, min(boxes, cell.value if rises else boxes - cell.value))
     return {"top": show(cell.out_of), "boxes": boxes, "crossed": crossed, "rises": rises}

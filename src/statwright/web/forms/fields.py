@@ -45,6 +45,11 @@ class Field:
         return not entry.optional and bool(self.term.is_needed or entry.signed or entry.from_)
 
     @property
+    def lacks_entries(self) -> bool:
+        """Whether it must be picked from a list of the library, which has nothing to offer."""
+        return self.term.is_needed and bool(_library_lists(self.term)) and not self.offers
+
+    @property
     def is_folded(self) -> bool:
         """Whether a roll's form folds it away: it is optional, and offers no row of the sheet."""
         entry = self.term.typed

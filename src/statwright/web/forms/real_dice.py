@@ -21,16 +21,20 @@ from statwright.rulebook.model import RollTerm, Term
 
 
 class Counting(Source):
-    """A source that counts dice. Each shows a middle face that neither rerolls nor explodes."""
+    """A source that counts dice. Each shows a face that neither rerolls nor explodes.
 
-    def __init__(self) -> None:
+    It prefers the face at `place`, if one is given, and then a middle one.
+    """
+
+    def __init__(self, place: int | None = None) -> None:
         super().__init__(seed=0)
+        self._first = () if place is None else (place,)
         self.dice: Counter[str] = Counter()
 
     def face(self, pool: Pool) -> int:
         self.dice[pool.die] += 1
         middle = len(pool.faces) // 2
-        faces = (pool.faces[place] for place in (middle, 0, -1, middle - 1))
+        faces = (pool.faces[place] for place in (*self._first, middle, 0, -1, middle - 1))
         again = [test for test in (pool.reroll, pool.explosion) if test]
         return next((f for f in faces if not any(t.holds(f) for t in again)), pool.faces[middle])
 
@@ -56,7 +60,10 @@ def to_roll(
         attempt = prepare(actor, name, inputs, aimed_at)[0]
     except Refusal:
         return DiceToRoll([], [], "")
-    first = _drawn(attempt)
+    # A critical or a fumble may settle the outcome before a later roll is needed.
+    lowest, highest = (_drawn(attempt, place=place) for place in (0, -1))
+    always = {*attempt.action.reported, *(lowest.keys() & highest.keys())}
+    first = list(takewhile(always.__contains__, _drawn(attempt)))
     attempt = attempt._replace(target=Sheet(targets[0]) if targets else None)
     rolls = [term for term in attempt.action.results.values() if isinstance(term, RollTerm)]
     known: list[Term] = [roll for roll in rolls if are_shown or own_dice.is_known_ahead(roll)]
@@ -66,12 +73,14 @@ def to_roll(
     return DiceToRoll(deciding, later, own_dice.changed_by(attempt, known))
 
 
-def _drawn(attempt: Attempt, roll: Term | None = None) -> dict[Term, Counter[str]]:
+def _drawn(
+    attempt: Attempt, roll: Term | None = None, place: int | None = None
+) -> dict[Term, Counter[str]]:
     """Return the dice that one roll needs, or else the outcome, in the order of rolling."""
     drawn: dict[Term, Counter[str]] = {}
 
     def draw(term: Term, dice: Dice) -> Any:
-        trial = Counting()
+        trial = Counting(place)
         drawn[term] = trial.dice
         return Roller(trial).draw(term, dice)
 

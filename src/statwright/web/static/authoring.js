@@ -8,14 +8,14 @@ const OFFERED = 6;
 const offers = Object.assign(document.createElement("div"), { id: "offers", className: "row tight" });
 let completing;
 
-// The names that go on from what is typed before the caret, each with how much of it is typed.
+// The names that go on from what is typed before the caret, each with how much of it is typed, most first.
 function matches(box) {
   const typed = box.value.slice(0, box.selectionStart).toLowerCase();
   const starts = [...typed.matchAll(/(?<![\p{L}\d_])\p{L}/gu)].map(({ index }) => typed.slice(index));
   return JSON.parse(box.closest("[data-names]").dataset.names).flatMap((name) => {
     const start = starts.find((each) => name.toLowerCase().startsWith(each));
     return start && start.length < name.length ? [{ name, length: start.length }] : [];
-  });
+  }).sort((one, other) => other.length - one.length || one.name.length - other.name.length);
 }
 
 function offer(box) {
@@ -40,6 +40,8 @@ function offer(box) {
 // What Check said is no longer about what is written.
 const forgetCheck = () => document.getElementById("checked")?.replaceChildren();
 
+// An Adopt that is refused needs a new Check.
+addEventListener("refused", forgetCheck);
 document.addEventListener("input", ({ target }) => {
   forgetCheck();
   if (target.matches("[data-formula]")) offer(target);

@@ -117,7 +117,8 @@ function send(address, method, body, { fields = [], settings = {}, then, once, t
       if (replayOnly) say("The server is back. Your last change was made.");
       else if (wasDone && !isNote) say("That had been done already.");
     } catch (error) {
-      if (error.message === NO_ANSWER && !isNote) recover = askAgain;
+      if (error.message !== NO_ANSWER) dispatchEvent(new Event("refused"));
+      else if (!isNote) recover = askAgain;
       // A refused tap or choice goes back to what holds. Refused typing stays, to be fixed.
       const [field] = fields.length === 1 ? fields : [];
       if (tapped || field?.matches("select, [type=checkbox]")) typed.delete(field);

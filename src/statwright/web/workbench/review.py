@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from statwright.campaign.rules import house_rules, moving, settings
 from statwright.campaign.storage.records import Campaign
-from statwright.engine.checks.problems import Problem, errors
+from statwright.engine.checks.problems import Problem, problems
 from statwright.engine.edit.assignments import assignments
 from statwright.engine.explain.difference import differences
 from statwright.engine.sheet.sheet import Sheet
@@ -19,6 +19,7 @@ from statwright.rulebook.model import TEMPLATES
 from statwright.rulebook.places import place_of
 from statwright.rulebook.syntax import house
 from statwright.rulebook.syntax.faults import BrokenRulebook, Fault
+from statwright.web.wording import in_page
 from statwright.web.work.worker import progress
 from statwright.words import listed
 
@@ -116,21 +117,30 @@ def _effects(
         changes = [
             (each.label, each.old or "—", each.new or "—") for each in differences(before, after)
         ]
-        changes += [("Breaks a rule", "—", each.message) for each in _newly_broken(before, after)]
+        changes += [
+            ("Breaks a rule" if each.level == "error" else "Warning", "—", in_page(each))
+            for each in _new_problems(before, after, "error", "warning")
+        ]
         rows += [list(map(text, (character.title, *change))) for change in changes]
     return objections, rows
 
 
 def _misread_templates(campaign: Campaign, changed: Campaign) -> Iterator[str]:
-    """Yield each template that gives a row one number, where the first column is now another."""
+    """Yield why a template would lose a row, or have a row's number put in another column."""
     with suppress(BrokenRulebook):
+        gone = campaign.book.lists.keys() - changed.book.lists.keys()
+        for entry in changed.book.entries(TEMPLATES):
+            # A row with only a name gives no value, so the rulebook's own checks do not see it.
+            for id in gone & entry.written.keys():
+                label = campaign.book.lists[id].label
+                yield f"{label} cannot be removed, because it is used by the template {entry.name}."
         for entry in campaign.book.entries(TEMPLATES):
             for id, _, _ in assignments(entry.written):
                 old, new = (place_of(each.book, id) for each in (campaign, changed))
                 if old and new and old.row and old.term.key != new.term.key:
                     yield (
                         f"The template {entry.name} gives {old.label}, which would be read as "
-                        f"{new.label}. Keep {old.term.label} as the first column."
+                        f"{new.label}. Change the template, or keep {old.term.label} first."
                     )
 
 
@@ -140,12 +150,13 @@ def made_illegal(
     """Return the name of each stored character that would newly break a rule, and the messages."""
     found = []
     for _, character in moving.readable(campaign, stored):
-        if broken := _newly_broken(Sheet(character), Sheet(moving.moved(character, changed))):
+        before, after = Sheet(character), Sheet(moving.moved(character, changed))
+        if broken := _new_problems(before, after, "error"):
             found.append((character.title, [problem.message for problem in broken]))
     return found
 
 
-def _newly_broken(before: Sheet, after: Sheet) -> list[Problem]:
-    broken = errors(after)
-    known = {problem.id for problem in errors(before)} if broken else set()
-    return [problem for problem in broken if problem.id not in known]
+def _new_problems(before: Sheet, after: Sheet, *levels: str) -> list[Problem]:
+    found = [each for each in problems(after) if each.level in levels]
+    known = {(each.id, each.level) for each in problems(before)} if found else set()
+    return [each for each in found if (each.id, each.level) not in known]

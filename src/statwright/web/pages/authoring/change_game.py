@@ -3,7 +3,9 @@
 A form gives a new rulebook text, which goes through the editor's Check and Adopt.
 """
 
+import json
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import islice
 from typing import Annotated, Any
@@ -13,6 +15,7 @@ from pydantic import BaseModel, Json
 
 from statwright import limits
 from statwright.authoring import faults, trial
+from statwright.authoring.boxes import text_in
 from statwright.authoring.change import Change, kit_offers
 from statwright.authoring.kinds import kind_of, kinds
 from statwright.authoring.labels import label_of
@@ -55,9 +58,36 @@ class Asked(BaseModel):
 AskedInQuery = Annotated[Asked, Query(default_factory=Asked)]
 
 
-def _change(campaign: Campaign, kind: str, form: ChangeForm) -> Change:
-    rules = RulesText(campaign.book, campaign.rulebook)
-    return Change(rules, kind, form.part, form.was, form.values)
+def _change(campaign: Campaign, stored: Collection[str], kind: str, form: ChangeForm) -> Change:
+    """Return the change. A new box takes what sheets kept of a removed one, if that fits it."""
+    avoided: list[str] = []
+
+    def fresh() -> Change:
+        rules = RulesText(campaign.book, campaign.rulebook)
+        return Change(rules, kind, form.part, form.was, form.values, avoided)
+
+    while (change := fresh()).part and change.part.is_new:
+        id = change.part.new_id(text_in(form.values, "label"))
+        documents = (each for each in stored if json.dumps(id) in each or f'"{id}"' in each)
+        holders = [each for _, each in moving.readable(campaign, documents) if id in each.strays()]
+        if not (holders and _would_not_fit(campaign, fresh(), holders)):
+            break
+        avoided.append(id)
+    return change
+
+
+def _would_not_fit(campaign: Campaign, change: Change, characters: list[Character]) -> bool:
+    try:
+        changed = house_rules.with_rules(campaign, change.text(), keep_entries=True)
+    except Refusal:
+        # The form has a mistake of its own, which is found again and shown.
+        return False
+    try:
+        for each in characters:
+            moving.moved(each, changed)
+    except Refusal:
+        return True
+    return False
 
 
 @router.get("")
@@ -82,18 +112,18 @@ def open_form(visitor: Gm, kind: str, id: Text = "") -> Response:
 @router.post("/{kind}/preview")
 def preview(visitor: Gm, kind: str, form: ChangeForm) -> Response:
     with visitor.table() as table:
-        characters = _characters(table)
+        characters, stored = _characters(table), moving.stored_documents(table).values()
         chosen = form.character if form.character in characters else next(iter(characters), "")
         character = None
         with suppress(Refusal):
             character = table.read(chosen) if chosen else None
-    change = _change(table.campaign, kind, form)
+    change = _change(table.campaign, stored, kind, form)
     shown: dict[str, Any] = {"results": [], "mistakes": []}
     try:
         if not change.is_blank:
             shown["results"] = _tried(table.campaign, change, character)
     except BrokenRulebook as broken:
-        shown["mistakes"] = faults.in_words(change.rules.data, broken.faults)
+        shown["mistakes"] = faults.in_words(change.rules.data, broken.faults, change.removed_rows)
     except Refusal as refusal:
         shown["mistakes"] = [refusal]
     shown |= {"form": form, "change": change, "characters": characters, "chosen": chosen}
@@ -125,12 +155,12 @@ def _tried(campaign: Campaign, change: Change, character: Character | None) -> l
 def check(visitor: Gm, kind: str, form: ChangeForm, asked: AskedInQuery) -> Response:
     with visitor.table() as table:
         stored = list(moving.stored_documents(table).values())
-    change = _change(table.campaign, kind, form)
+    change = _change(table.campaign, stored, kind, form)
     text = change.text(remove=asked.remove, examples=asked.examples)
     answer = visitor.run(review, table.campaign, text, "", stored, False)
     examples = [n for n in map(faults.example_of, answer.faults) if n is not None]
     only_examples = len(examples) == len(answer.faults)
-    removed = change.title if asked.remove and not only_examples else ""
+    removed = "" if only_examples else change.title if asked.remove else change.removed_rows
     return render.page(
         "authoring/checked.html",
         table,
@@ -146,7 +176,8 @@ def check(visitor: Gm, kind: str, form: ChangeForm, asked: AskedInQuery) -> Resp
 @router.post("/{kind}/adopt")
 def adopt(visitor: Gm, kind: str, form: ChangeForm, asked: AskedInQuery) -> dict[str, str]:
     with visitor.table() as table:
-        change = _change(table.campaign, kind, form)
+        stored = moving.stored_documents(table).values()
+    change = _change(table.campaign, stored, kind, form)
     text = change.text(remove=asked.remove, examples=asked.examples)
     title = f"The rules change: {change.summary(removed=asked.remove)}"
     adopt_checked(visitor, text, form.checked, replace_entries=False, title=title)

@@ -154,7 +154,9 @@ def _panel(
             play.check_ahead(actor, action, inputs, targets)
     except Refusal as refusal:
         refused = in_page(refusal)
-    if refused or not action.has_odds:
+    if any(each.lacks_entries for each in fields):
+        refused, hint = "", "There is nothing to choose from yet. The GM adds it in the library."
+    elif refused or not action.has_odds:
         pass
     elif stand_in:
         hint = play.NO_TARGET
