@@ -17,9 +17,16 @@ def fighters(campaign):
 def test_one_tap_in_the_tracker_and_the_answer_outlasts_a_turn(visit, campaign, fighters):
     campaign.api("POST", "/encounter/combatants", characters=fighters)
     page = visit(f"{campaign.here}/table", screen=PHONE)
+    # Fights long enough that the forecast cannot finish before the tap on Cancel.
+    for each in fighters:
+        campaign.api("PATCH", f"/characters/{each}", values={"race_hp": 2000})
     press(page, "How dangerous?")
     press(page, "Cancel")
     expect(page.locator("#danger")).to_have_text("It was cancelled.")
+    for each in fighters:
+        campaign.api("PATCH", f"/characters/{each}", values={"race_hp": 20})
+    press(page, "Reveal Raider")
+    expect(page.locator("#danger")).to_be_empty()
     press(page, "How dangerous?")
     press(page, "Begin")
     expect(page.locator("#danger")).to_contain_text("Estimated from 10,000 fights")

@@ -42,7 +42,7 @@ export function say(text, kind = "") {
 }
 
 export function clearErrors() {
-  for (const message of document.querySelectorAll(".messages .error")) message.remove();
+  for (const message of document.querySelectorAll(".messages .error, #danger > .error")) message.remove();
 }
 
 export function showTimes(root) {
