@@ -288,3 +288,19 @@ def test_a_cross_always_marks_what_is_used_on_screen_and_on_paper(bench):
     assert re.findall(r">([✕●])</button>", sheet) == ["●", "●", "✕"]
     ticks = [re.findall("<i>(.?)</i>", each) for each in paper.split('class="ticks"')[1:]]
     assert ["", "", "×"] in ticks and ["×", "", "", ""] in ticks
+
+
+def test_house_rules_begun_in_the_editor_change_a_games_newer_list_and_keep_the_rest(bench):
+    table = bench("talislanta")
+    page = table.server.ask("GM", "GET", f"/c/{table.id}/workbench/rulebook", headers=HTML).text
+    start = html.unescape(re.search(r'id="rules-in-play"[^>]*>([^<]*)', page)[1])
+    book = load.from_text(start + "[fields.gear.columns.rare]\ndefault = false\n")
+    assert {"rare", "cost", "quantity"} <= book.lists["gear"].columns.keys()
+
+
+def test_the_workbench_holds_the_rules_as_text(bench):
+    table = bench("talislanta")
+    rules = 'extends = "talislanta" # </div><script>&amp;\n'
+    table.adopt(rules)
+    page = table.server.ask("GM", "GET", f"/c/{table.id}/workbench/rulebook", headers=HTML).text
+    assert html.unescape(re.search(r'id="rules-in-play"[^>]*>([^<]*)', page)[1]) == rules

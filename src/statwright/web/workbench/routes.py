@@ -14,6 +14,7 @@ from statwright.campaign.storage.records import NotFound
 from statwright.campaign.storage.store import new_id
 from statwright.campaign.view import CampaignView
 from statwright.engine.edit.assignments import Assignment
+from statwright.rulebook.syntax import schema
 from statwright.web import render
 from statwright.web.api.bodies import Text
 from statwright.web.http.access import Gm, GmTable, Visitor
@@ -54,6 +55,7 @@ def tool_page(tool: str, table: CampaignView, **context: Any) -> Response:
         fingerprint=fingerprint(table.campaign.rulebook),
         with_library=rules_fingerprint(table.campaign),
         drawn=new_id(),
+        format=schema.FORMAT,
         rules_in_play=house_rules.rules_to_edit(table.campaign),
         **context,
     )
