@@ -373,10 +373,11 @@ def test_a_formula_reads_an_attributes_bonus(typed):
 def test_a_formula_names_an_outcome_as_the_pages_do():
     book = made(roll="three-bands")
     shown = form(book, "roll", "attack").answers["values.formula"]
-    assert "outcome in ('success', 'success at a cost')" in shown
-    typed = [each.replace("'success', ", "").replace("at a", "AT A") for each in shown]
+    typed = ["outcome in ('success AT A cost')" if "tone" in each else each for each in shown]
     book = changed(book, "roll", "attack", {"values.formula": typed})
     assert book.spec.actions["attack"].values["hit"].formula == "outcome in ('partial')"
+    shown = form(book, "roll", "attack").answers["values.formula"]
+    assert "outcome in ('success at a cost')" in shown
 
 
 def test_a_monster_needs_no_class_for_a_formula_that_reads_its_tick_box():

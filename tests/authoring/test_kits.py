@@ -22,6 +22,7 @@ from statwright.engine.checks.problems import errors
 from statwright.engine.creation.creation import new
 from statwright.engine.edit.edit import add_bonus
 from statwright.engine.sheet.sheet import Sheet
+from statwright.errors import Refusal
 from statwright.prep.examples import run_examples
 from statwright.rulebook import advice, load
 from statwright.rulebook.library.library_text import as_toml
@@ -326,3 +327,69 @@ def test_a_wrong_answer_is_named_and_the_rest_still_shows(answers, words):
 def test_the_gm_can_still_ask_for_a_roll_that_luck_may_be_spent_on():
     book = made(luck=True, skills=True, gear=True, spells=True, spells__rolled=True)
     assert [each.id for each in roll_requests.actions(book)] == ["check", "skill_roll"]
+
+
+@pytest.mark.parametrize("typed", ["Might / 10", "0.1 * Might", "floor(Might / 10) + 1 / 2"])
+def test_an_answer_that_divides_is_rounded_down(typed):
+    book = made(harm="wound-boxes", wound_boxes__boxes=typed)
+    hurt = do(new(book, {"might": 75}, npc=True).character, "hurt", {"amount": 9}).actor
+    assert (Sheet(hurt).values()["wounds"], Sheet(hurt).values()["status"]) == (7, "down")
+
+
+@pytest.mark.parametrize(("tone", "dealt"), [("good", 3), ("bad", 0)])
+def test_an_outcome_that_is_added_to_the_roll_hits_if_it_is_good(tone, dealt):
+    answers = {
+        "outcomes.id": ["", "0", "1"],
+        "outcomes.label": ["wild", "success", "failure"],
+        "outcomes.when": ["Dice == 20", "Total >= input.difficulty", ""],
+        "outcomes.tone": [tone, "good", "bad"],
+    }
+    book = changed(made(), "roll", "check", answers)
+    foe = new(book, npc=True).character
+    hit = do(foe, "attack", {}, [new(book, npc=True).character], RealDice("20 3"))
+    assert hit.outcome == "wild" and Sheet(hit.targets[0]).values()["damage"] == dealt
+
+
+@pytest.mark.parametrize("roll", BY_KIND["roll"])
+def test_a_skill_that_is_rolled_alone_has_the_odds_of_an_attribute_of_its_score(roll):
+    book = made(roll=roll, skills=True, skills__names="Spot (4)", luck=True)
+    hero = new(book, {"might": 6, "skills.Spot": 2}, npc=True).character
+    skill = odds(hero, "skill_roll", {"skill": "Spot"})
+    assert skill.odds == odds(hero, "check", {"stat": "might"}).odds
+    check_it_plays(book)
+
+
+def test_a_skill_cannot_stand_in_for_an_attribute_that_the_roll_looks_up():
+    answers = {"against-a-number.added": "modifier", "skills": True, "skills.names": "Spot (4)"}
+    assert "needs an attribute" in new_game(answers).mistakes["skills"]
+
+
+def test_a_column_may_hold_fractions():
+    columns = {"columns.label": ["Rate"], "columns.type": ["fraction"], "columns.default": ["3/4"]}
+    book = changed(made(), "list", "", {"label": "Jobs"} | columns)
+    hero = new(book, {"jobs.Smith.rate": "0.5"}, npc=True).character
+    assert Sheet(hero).values()["jobs.Smith.rate"] == Fraction(1, 2)
+    assert form(book, "list", "jobs").was["columns.type"] == ["fraction"]
+
+
+def test_first_aid_brings_no_spells_back():
+    book = changed(load.built_in("seventh-sun"), "kit", "spells")
+    mage = new(book, {"spell_points_used": 2, "wounds": 1}, npc=True).character
+    assert Sheet(do(mage, book.roles.heal, {"wounds": 1}).actor).values()["spell_points_used"] == 2
+    assert Sheet(do(mage, "regain_spells").actor).values()["spell_points_used"] == 0
+
+
+def test_an_added_attack_keeps_to_the_games_rule_on_who_may_attack():
+    book = changed(changed(load.built_in("atlantean"), "kit", "hit-points"), "kit", "attack")
+    given = {"fleeing": True, "options.flight_costs_attack": True}
+    with pytest.raises(Refusal, match="may not attack"):
+        do(new(book, given, npc=True).character, "attack", {}, [new(book, npc=True).character])
+
+
+def test_a_formula_reads_a_words_tone_and_a_rulebooks_own_id_comes_first():
+    rules = 'name = "T"\nattributes.a = "A"\ntones.hit = "bad"\n[values]\n'
+    rules += """one = "tone('HIT')"\ntwo = "tone('miss')"\n"""
+    values = Sheet(new(load.from_text(rules), npc=True).character).values()
+    assert (values["one"], values["two"]) == ("bad", "none")
+    book = load.from_text('name = "T"\nattributes.tone = "Tone"\nvalues.twice = "2 * tone"')
+    assert Sheet(new(book, {"tone": 3}, npc=True).character).values()["twice"] == 6

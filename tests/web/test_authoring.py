@@ -7,8 +7,10 @@ import pytest
 from authoring.made import form, made
 from web.serving import HTML
 
+from statwright.errors import Refusal
 from statwright.rulebook import load
 from statwright.web.forms.boxes import BoxesForm
+from statwright.web.forms.entry_form import checked
 
 
 def change(table, kind, part="", query="", **values):
@@ -182,7 +184,7 @@ def test_a_column_cannot_take_the_place_of_the_one_that_a_template_gives(bench):
 def test_a_point_of_luck_rolls_again_once(bench):
     table = bench("atlantean")
     adopt(table, "kit", "luck")
-    hero = table.npc("Ada", luck_points=2)
+    hero = table.npc("Ada", max_luck=2)
     body = {"action": "save", "inputs": {"stat": "str"}, "dice": "20"}
     rolled = table.server.ok("GM", "POST", f"{table.api}/characters/{hero}/do", body)
     amend = f"{table.api}/log/{rolled['entry']['id']}/amend"
@@ -274,13 +276,14 @@ def test_buying_from_an_empty_library_says_so(bench):
 
 
 def test_a_cross_always_marks_what_is_used_on_screen_and_on_paper(bench):
-    table = begun(bench, "/make", {"values": {"name": "R", "attributes": "A", "luck": True}})
+    table = begun(bench, "/make", {"values": {"name": "R", "attributes": "A"}})
     table.adopt(
         table.server.ask("GM", "GET", f"/c/{table.id}/library/file").text
+        + "[fields.nerve]\ndefault = 3\nmin = 0\nout_of = 3\n"
         + "[fields.stress]\ndefault = 0\nmin = 0\nout_of = 4\n"
-        + '[actions.panic]\nchanges = "stress += 1"\n'
+        + '[actions.panic]\nchanges = ["stress += 1", "nerve -= 1"]\n'
     )
-    hero = table.npc("Ada", stress=1, luck_points=2)
+    hero = table.npc("Ada", stress=1, nerve=2)
     sheet, paper = (
         table.server.ask("GM", "GET", f"/c/{table.id}{path}", headers=HTML).text
         for path in (f"/characters/{hero}", f"/print/pdf?characters={hero}")
@@ -304,3 +307,10 @@ def test_the_workbench_holds_the_rules_as_text(bench):
     table.adopt(rules)
     page = table.server.ask("GM", "GET", f"/c/{table.id}/workbench/rulebook", headers=HTML).text
     assert html.unescape(re.search(r'id="rules-in-play"[^>]*>([^<]*)', page)[1]) == rules
+
+
+def test_an_entry_cannot_add_half_a_step_to_a_step_die():
+    book = made(roll="step-dice", gear=True)
+    with pytest.raises(Refusal, match="one step up is 2"):
+        checked(book, "gear", "Boots", {"grants": {"agility": 1}})
+    assert checked(book, "gear", "Boots", {"grants": {"agility": -2, "armor": 1}}).grants

@@ -30,6 +30,8 @@ def shown(part: Data, id: str, key: str, box: Box, labels: Labels) -> str | bool
     """Return what a box shows of a part, by its dotted key."""
     if key in ("label", "key"):
         return id and label_of(id, part) if key == "label" else id
+    if key == "type" and part.get("whole") is False:
+        return "fraction"
     if key == "type":
         return FROM + part["from"][0] if len(part.get("from", ())) == 1 else type_of(part)
     if key == "uses":
@@ -60,6 +62,9 @@ def write(part: Data, id: str, key: str, box: Box, answer: Any, labels: Labels) 
         answer = [*filter(None, [answer]), *filterfalse(_is_action, part.get(key, ()))]
     if key == "type":
         part.pop("from", None)
+        part.pop("whole", None)
+        if answer == "fraction":
+            part["whole"], answer = False, "number"
         if answer.startswith(FROM):
             part.pop(key, None)
             key, answer = "from", [answer.removeprefix(FROM)]

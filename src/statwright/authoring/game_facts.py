@@ -51,8 +51,13 @@ class GameFacts:
         labels = [each.label for each in self.book.attributes.values()]
         raise Refusal(f"There is no attribute {quote(name)}. {suggest(name, labels)}")
 
-    def skill_called(self, name: str) -> LibraryEntry | None:
-        return self.book.library.get(("skills", fold(name)))
+    def entry(self, list_id: str, name: str) -> LibraryEntry | None:
+        return self.book.library.get((list_id, fold(name)))
+
+    def standard_row(self, list_id: str, name: str) -> str | None:
+        """Return the spelling of a row that every sheet has, if there is one of this name."""
+        rows = self.book.lists[list_id].spec.rows
+        return next((each for each in rows if fold(each) == fold(name)), None)
 
     def nearest_score(self, score: float) -> int:
         return min(self.scale.steps or [round(score)], key=lambda step: abs(step - score))
@@ -71,6 +76,13 @@ class GameFacts:
     def stat(self) -> Term | None:
         """The input of the attribute roll that names the attribute."""
         return next((each for each in self._inputs if each.type.kind == "attribute"), None)
+
+    @property
+    def reads_only_the_score(self) -> bool:
+        """Whether any number could stand in for that attribute, since nothing asks which it is."""
+        terms = self.check.results.values() if self.check else ()
+        text = " ".join(str(case.text) for term in terms for case in term.cases)
+        return bool(self.stat) and not re.search(rf"\[{self.stat and self.stat.id}\]|'", text)
 
     @property
     def modifier(self) -> Term | None:

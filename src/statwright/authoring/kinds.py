@@ -17,7 +17,7 @@ from statwright.words import label_from
 
 _FORMS = tomllib.loads((files(__package__) / "forms.toml").read_text("utf-8"))
 ROLE_SECTIONS: dict[str, list[str]] = _FORMS["roles"]
-_TYPES = ("number", "text", "flag", "dice", "attribute")
+_TYPES = ("number", "fraction", "text", "flag", "dice", "attribute")
 
 
 @dataclass(frozen=True)

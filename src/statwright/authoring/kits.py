@@ -11,6 +11,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, NoReturn
@@ -24,18 +25,19 @@ from statwright.authoring.game_facts import GameFacts
 from statwright.authoring.labels import Labels
 from statwright.authoring.rules_text import Data, RulesText, as_data
 from statwright.errors import Refusal
-from statwright.formula import notation
-from statwright.formula.code import DICE, NUMBER
+from statwright.formula import notation, tree
+from statwright.formula.code import DICE, NUMBER, Code
 from statwright.formula.parse import parse
 from statwright.formula.tree import FormulaError
-from statwright.rulebook.compile.names import Names
+from statwright.messages import Message
+from statwright.rulebook.compile.names import Names, typed_formula
 from statwright.rulebook.library.library_text import as_toml
 from statwright.rulebook.syntax.reader import read
 from statwright.rulebook.syntax.toml_positions import statements
 from statwright.words import clean_name, clean_text, fold, one_line, quote
 
 _WIDGETS: dict[str, Widget] = {
-    **dict.fromkeys(("number", "numbers", "dice", "dice_list", "name"), "text"),
+    **dict.fromkeys(("number", "numbers", "dice", "sheet_dice", "dice_list", "name"), "text"),
     "names": "long",
     "formula": "formula",
     "formula_with_dice": "formula",
@@ -123,6 +125,7 @@ class KitForm:
     ) -> None:
         self.kit, self._rules, self._data_before = kit, rules, rules.data
         self.known: Data = {"usual": {}, "bonus": "", **earlier, "game": GameFacts(rules.book)}
+        self.known["with_ids"] = lambda formula: self.labels.with_ids(formula)
         self.for_later = dict(earlier)
         self.boxes: list[Box] = []
         self.shown: dict[str, str | bool] = {}
@@ -155,7 +158,7 @@ class KitForm:
             if typed:
                 self.known[id] = self._read(question, clean_text(typed, question.label))
         except Refusal as refusal:
-            self.mistake = self.mistake or f"{question.label}: {refusal}"
+            self.mistake = self.mistake or Message(f"{question.label}: ", refusal)
 
     def _choices(self, question: Question) -> Mapping[str, str]:
         attributes = self._rules.book.attributes.items()
@@ -187,6 +190,9 @@ class KitForm:
             case "dice":
                 notation.distribution(text)
                 return one_line(text)
+            case "sheet_dice":
+                typed_formula(self._rules.book, text := self.labels.with_ids(one_line(text)), DICE)
+                return text
             case "dice_list":
                 return [self._read(replace(question, type="dice"), each) for each in _items(text)]
             case "formula" | "formula_with_dice":
@@ -211,10 +217,11 @@ class KitForm:
             raise Refusal("This takes a number or a formula, but no dice.")
         names = Names(self._rules.book, dice=has_dice)
         try:
-            names.compile(parse(text, is_id=names.is_id), DICE if has_dice else NUMBER)
+            code = names.compile(parse(text, is_id=names.is_id), DICE if has_dice else NUMBER)
         except FormulaError as error:
             raise Refusal(str(error)) from None
-        return text
+        # Half a hit point could never be taken away.
+        return f"floor({text})" if _may_be_a_fraction(code) else text
 
     def add(self) -> None:
         """Copy the kit's parts into the rules. A list that they have already grows."""
@@ -232,6 +239,17 @@ class KitForm:
                 _merge(data, parts, path)
         rules.write(data)
         rules.append(self.kit.label, new)
+
+
+def _may_be_a_fraction(code: Code) -> bool:
+    match code.node:
+        case tree.Call(function="floor" | "ceil" | "round"):
+            return False
+        case tree.Literal(value=Fraction()):
+            return True
+        case tree.Arithmetic(operators=operators) if "/" in operators:
+            return True
+    return any(map(_may_be_a_fraction, code.parts))
 
 
 def _items(text: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The functions that need a sheet. They join those of `formula.functions` in a rulebook."""
 
-from typing import Any
+from typing import Any, get_args
 
 from statwright.formula import tree
 from statwright.formula.code import FLAG, Code, Function, Type
@@ -11,6 +11,7 @@ from statwright.rulebook.caching import cached_with_book
 from statwright.rulebook.compile.pool_functions import POOL_FUNCTIONS
 from statwright.rulebook.model import Reference, Rulebook, TypedTerm
 from statwright.rulebook.scope import Scope
+from statwright.rulebook.syntax import schema
 
 
 def _argument(call: tree.Call) -> tree.Node:
@@ -63,6 +64,13 @@ def functions_of(book: Rulebook) -> dict[str, Function[Any]]:
         type = Type("text", tuple(dict.fromkeys(groups.values())))
         return Code(call, type, lambda scope: groups.get(attribute.run(scope), ""), (attribute,))
 
+    def tone(compiler: Compiler, call: tree.Call) -> Code:
+        word = compiler.compile(_argument(call))
+        if word.type.kind != "text":
+            raise FormulaError("tone takes a word, as in tone(outcome).", call.column)
+        type = Type("text", (*get_args(schema.Tone), "none"))
+        return Code(call, type, lambda scope: book.tone(word.run(scope)) or "none", (word,))
+
     return {
         **FUNCTIONS,
         **POOL_FUNCTIONS,
@@ -70,4 +78,5 @@ def functions_of(book: Rulebook) -> dict[str, Function[Any]]:
         "first": _end_of_list("first", 0),
         "last": _end_of_list("last", -1),
         "group": Function("group", group, words="the group of {}", shows_arguments=False),
+        "tone": Function("tone", tone, words="the tone of {}", shows_arguments=False),
     }

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
+from math import gcd
 from typing import Any, NamedTuple
 
 from pydantic import Field, Json
@@ -203,7 +204,25 @@ def checked(book: Rulebook, list_id: str, name: str, written: Written) -> Librar
     check_typed_entry(book, list_id, written)
     if list_id == TEMPLATES:
         check_template(book, written)
-    return compile_entry(book, list_id, name, written, checking)
+    entry = compile_entry(book, list_id, name, written, checking)
+    _check_steps(book, entry)
+    return entry
+
+
+def _check_steps(book: Rulebook, entry: LibraryEntry) -> None:
+    """Refuse a grant that would take a step die between two steps, as +1 does a d4."""
+    steps = sorted(book.spec.scale.steps)
+    stride = gcd(*(high - low for low, high in pairwise(steps)))
+    for grant in entry.grants if stride else ():
+        if (
+            grant.term.id in book.attributes
+            and isinstance(grant.amount, int)
+            and grant.amount % stride
+        ):
+            raise Refusal(
+                f"What it adds to {grant.term.label}: one step up is {stride}, "
+                f"and one step down is -{stride}."
+            )
 
 
 def check_typed_entry(book: Rulebook, list_id: str, written: Written) -> None:

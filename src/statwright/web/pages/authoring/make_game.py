@@ -62,7 +62,7 @@ def start_playing(visitor: Gm, form: Questions) -> dict[str, str]:
     game = new_game(form.values)
     for id, mistake in game.mistakes.items():
         is_named = not id or mistake.startswith(kits()[id].label)
-        raise Refusal(mistake if is_named else f"{kits()[id].label}: {mistake}")
+        raise Refusal("" if is_named else f"{kits()[id].label}: ", mistake)
     for fault in run_examples(game.book, game.book.name):
         raise Refusal(fault.message)
     trial.sample_hero(game.book)
