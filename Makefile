@@ -16,7 +16,7 @@ site: .venv/.run
 test: .venv/.dev
 	$(BIN)/python tests/chromium.py
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
 
 # Needs npm, Caddy and Firefox on the path.
 test-integration: .venv/.dev

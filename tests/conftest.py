@@ -1,6 +1,5 @@
 import gc
 import json
-import os
 import shlex
 from functools import wraps
 from itertools import count
@@ -116,11 +115,6 @@ def pytest_collection_finish():
     # Searching all that the imports made for garbage, again and again, took a quarter of the time.
     gc.freeze()
     gc.set_threshold(100_000)
-
-
-def pytest_xdist_auto_num_workers():
-    # One more than the cores, since a browser test spends half its time waiting.
-    return min(8, (os.cpu_count() or 1) + 1)
 
 
 # What each game's hero has beyond its attributes.
