@@ -362,6 +362,11 @@ def test_a_skill_that_is_rolled_alone_has_the_odds_of_an_attribute_of_its_score(
 def test_a_skill_cannot_stand_in_for_an_attribute_that_the_roll_looks_up():
     answers = {"against-a-number.added": "modifier", "skills": True, "skills.names": "Spot (4)"}
     assert "needs an attribute" in new_game(answers).mistakes["skills"]
+    with pytest.raises(Refusal, match="needs an attribute"):
+        changed(load.built_in("atlantean"), "kit", "skills", answers)
+    assert made(
+        roll="roll-under", roll_under__advantage=True, skills=True, skills__names="Spot (4)"
+    )
 
 
 def test_a_column_may_hold_fractions():

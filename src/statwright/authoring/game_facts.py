@@ -82,7 +82,9 @@ class GameFacts:
         """Whether any number could stand in for that attribute, since nothing asks which it is."""
         terms = self.check.results.values() if self.check else ()
         text = " ".join(str(case.text) for term in terms for case in term.cases)
-        return bool(self.stat) and not re.search(rf"\[{self.stat and self.stat.id}\]|'", text)
+        # It is asked by a lookup, or by a comparison with a word.
+        asks = r"{0}(\]|\s*([=!]?=|(not )?in)\s*\(?')"
+        return self.stat is not None and not re.search(asks.format(self.stat.id), text)
 
     @property
     def modifier(self) -> Term | None:

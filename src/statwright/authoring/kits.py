@@ -24,6 +24,7 @@ from statwright.authoring.boxes import Answers, Box, Widget, text_in
 from statwright.authoring.game_facts import GameFacts
 from statwright.authoring.labels import Labels
 from statwright.authoring.rules_text import Data, RulesText, as_data
+from statwright.authoring.typed_lists import items_in, names_with_details, numbers_in
 from statwright.errors import Refusal
 from statwright.formula import notation, tree
 from statwright.formula.code import DICE, NUMBER, Code
@@ -34,7 +35,7 @@ from statwright.rulebook.compile.names import Names, typed_formula
 from statwright.rulebook.library.library_text import as_toml
 from statwright.rulebook.syntax.reader import read
 from statwright.rulebook.syntax.toml_positions import statements
-from statwright.words import clean_name, clean_text, fold, one_line, quote
+from statwright.words import clean_name, clean_text, one_line, quote
 
 _WIDGETS: dict[str, Widget] = {
     **dict.fromkeys(("number", "numbers", "dice", "sheet_dice", "dice_list", "name"), "text"),
@@ -47,7 +48,6 @@ _WIDGETS: dict[str, Widget] = {
 }
 
 _DICE = re.compile(r"(?<!\w)\d*d([\d(%]|f\b)", re.I)
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 
 def _refuse(reason: str) -> NoReturn:
@@ -182,9 +182,9 @@ class KitForm:
             case "number":
                 return self._number(question, text)
             case "numbers":
-                return [self._number(question, each) for each in _numbers_in(text)]
+                return [self._number(question, each) for each in numbers_in(text)]
             case "names":
-                return list(names_in(text))
+                return list(names_with_details(text))
             case "name":
                 return clean_name(text, "It")
             case "dice":
@@ -194,7 +194,7 @@ class KitForm:
                 typed_formula(self._rules.book, text := self.labels.with_ids(one_line(text)), DICE)
                 return text
             case "dice_list":
-                return [self._read(replace(question, type="dice"), each) for each in _items(text)]
+                return [self._read(replace(question, type="dice"), each) for each in items_in(text)]
             case "formula" | "formula_with_dice":
                 return text and self._formula(question, self.labels.with_ids(one_line(text)))
         if text not in self._choices(question):
@@ -250,36 +250,6 @@ def _may_be_a_fraction(code: Code) -> bool:
         case tree.Arithmetic(operators=operators) if "/" in operators:
             return True
     return any(map(_may_be_a_fraction, code.parts))
-
-
-def _items(text: str) -> list[str]:
-    """Split a list at its commas, but for those in brackets."""
-    return [each for each in re.split(r"[,;\n、，](?![^({\n]*[)}])", text) if each.strip()]
-
-
-def _numbers_in(text: str) -> Iterator[str]:
-    """Yield each number of a list such as `3,2,1` or `1,500, 3,000`."""
-    parts = [each.strip(",") for each in re.findall(r"[^\s;/]+", text)]
-    for part in parts:
-        if not _THOUSANDS.fullmatch(part):
-            yield from filter(None, part.split(","))
-        elif len(parts) > 1:
-            yield part.replace(",", "")
-        else:
-            one, several = part.replace(",", ""), part.replace(",", ", ")
-            raise Refusal(f"{quote(part)} could mean {one}, or {several}. Write one of those.")
-
-
-def names_in(text: str) -> Iterator[tuple[str, str]]:
-    """Yield each name of a list such as `Might (MGT), Wits`, with what it has in brackets."""
-    seen = set()
-    for each in _items(text):
-        found = re.fullmatch(r"(.+?)\s*\(([^()]*)\)", one_line(each))
-        name, detail = found.groups() if found else (each, "")
-        if fold(name) in seen:
-            raise Refusal(f"{quote(name.strip())} is there twice. Keep one.")
-        seen.add(fold(name))
-        yield clean_name(name, "A name"), detail.strip()
 
 
 def _sections(text: str) -> Iterator[tuple[tuple[str, ...], str]]:

@@ -17,15 +17,8 @@ from statwright.words import fold, label_from
 # The sections whose ids a formula can name, which must differ from each other.
 NAMED = ("attributes", "fields", "tables", "values")
 
-_LANGUAGE = RESERVED | {
-    *FUNCTIONS,
-    *POOL_FUNCTIONS,
-    "last",
-    "tone",
-    "lasting",
-    "conditions",
-    "templates",
-}
+_LANGUAGE = RESERVED | {*FUNCTIONS, *POOL_FUNCTIONS}
+_LANGUAGE |= {"last", "tone", "lasting", "conditions", "templates"}
 _ID_LENGTH = 30
 _NOT_A_LABEL = rf"{QUOTED}|#.*|(?:input|options)\.\w+|\w+"
 # After any other dot comes a column, a row or an attribute.

@@ -8,9 +8,10 @@ from typing import Any
 
 from statwright import limits
 from statwright.authoring.boxes import Answers, text_in
-from statwright.authoring.kits import Kit, KitForm, kits, names_in
+from statwright.authoring.kits import Kit, KitForm, kits
 from statwright.authoring.labels import free_id
 from statwright.authoring.rules_text import RulesText
+from statwright.authoring.typed_lists import names_with_details
 from statwright.errors import PastLimit, Refusal
 from statwright.rulebook import load
 from statwright.rulebook.library.library_text import as_toml, section
@@ -70,7 +71,7 @@ def new_game(answers: Answers) -> NewGame:
 def _bare(name: str, attributes: str) -> Rulebook:
     """Return a game with nothing but its name and attributes."""
     name, written = clean_name(name, "The name"), dict[str, Any]()
-    for label, short in names_in(attributes):
+    for label, short in names_with_details(attributes):
         if len(written) == limits.ATTRIBUTES:
             raise PastLimit(f"A game has at most {limits.ATTRIBUTES} attributes.")
         meanings = [meaning for meaning, names in _MEANINGS.items() if fold(label) in names]
