@@ -80,8 +80,7 @@ class GameFacts:
     @property
     def reads_only_the_score(self) -> bool:
         """Whether any number could stand in for that attribute, since nothing asks which it is."""
-        terms = self.check.results.values() if self.check else ()
-        text = " ".join(str(case.text) for term in terms for case in term.cases)
+        text = self.check.spec.model_dump_json(warnings=False) if self.check else ""
         # It is asked by a lookup, or by a comparison with a word.
         asks = r"{0}(\]|\s*([=!]?=|(not )?in)\s*\(?')"
         return self.stat is not None and not re.search(asks.format(self.stat.id), text)
