@@ -124,7 +124,8 @@ def parse_number(text: str, what: str | Subject) -> Number:
         raise Refusal(what, f" needs a number, not {quote(text)}. {fix}.")
     if max(map(len, found[2].replace(".", "").split("/"))) > limits.DIGITS:
         raise PastLimit(what, f": {quote(text)} has more than {limits.DIGITS} digits. Use fewer.")
-    return bounded(Fraction(found[1] + found[2]))
+    read = int if found[2].isdecimal() else Fraction
+    return bounded(read(found[1] + found[2]))
 
 
 def parse_whole(text: str, what: str | Subject) -> int:
