@@ -246,7 +246,7 @@ JOB_SECONDS = 120
 CHARTED_DICE = 8
 #: Entries offered at once for a pick; searching finds the rest
 ENTRIES_SHOWN = 25
-#: Names that a box suggests; typing narrows them
+#: Names that a box suggests; any other can be typed
 NAMES_SUGGESTED = 50
 #: Entries that an import's preview shows; all are imported
 PREVIEWED_ENTRIES = 200

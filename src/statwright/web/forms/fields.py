@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from statwright import limits
 from statwright.arithmetic import show
 from statwright.engine.actions.attempt import offered_names
 from statwright.engine.checks.offers import columns_in_words
@@ -90,7 +91,8 @@ def stored_field(term: Term, value: Any, sheet: Sheet) -> Field:
     """Return a stored value as a field to type over."""
     choices = _choices(term, sheet)
     if choices is not None and _library_lists(term):
-        return Field(term, value or "", offers=tuple(choices))
+        # Every row has its own copy, so a whole library would make the sheet several times larger.
+        return Field(term, value or "", offers=tuple(choices)[: limits.NAMES_SUGGESTED])
     if choices is not None and (value is None or term.typed.optional):
         choices = {"": "—"} | choices
     if choices is not None and value is not None:
