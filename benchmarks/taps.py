@@ -26,7 +26,9 @@ STOPWATCH = """addEventListener("click", event => {
         : requestAnimationFrame(check);
     requestAnimationFrame(check);
 }, true)"""
-WEIGHT = "performance.getEntries().reduce((sum, each) => sum + (each.decodedBodySize ?? 0), 0)"
+# What a script fetches after the page is shown may or may not have arrived yet.
+WEIGHT = """performance.getEntries().filter(each => each.initiatorType !== "fetch")
+    .reduce((sum, each) => sum + (each.decodedBodySize ?? 0), 0)"""
 
 
 def main() -> bool:
