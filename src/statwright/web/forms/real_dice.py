@@ -60,10 +60,12 @@ def to_roll(
         attempt = prepare(actor, name, inputs, aimed_at)[0]
     except Refusal:
         return DiceToRoll([], [], "")
-    # A critical or a fumble may settle the outcome before a later roll is needed.
-    lowest, highest = (_drawn(attempt, place=place) for place in (0, -1))
-    always = {*attempt.action.reported, *(lowest.keys() & highest.keys())}
-    first = list(takewhile(always.__contains__, _drawn(attempt)))
+    first = list(_drawn(attempt))
+    if len(first) > 1:
+        # A critical or a fumble may settle the outcome before a later roll is needed.
+        lowest, highest = (_drawn(attempt, place=place) for place in (0, -1))
+        always = {*attempt.action.reported, *(lowest.keys() & highest.keys())}
+        first = list(takewhile(always.__contains__, first))
     attempt = attempt._replace(target=Sheet(targets[0]) if targets else None)
     rolls = [term for term in attempt.action.results.values() if isinstance(term, RollTerm)]
     known: list[Term] = [roll for roll in rolls if are_shown or own_dice.is_known_ahead(roll)]

@@ -76,6 +76,11 @@ def _change(campaign: Campaign, stored: Collection[str], kind: str, form: Change
     return change
 
 
+def _stored_for(table: CampaignView, form: ChangeForm) -> Collection[str]:
+    """Return the characters' documents for `_change`, which reads them only for a new part."""
+    return () if form.part else moving.stored_documents(table).values()
+
+
 def _would_not_fit(campaign: Campaign, change: Change, characters: list[Character]) -> bool:
     try:
         changed = house_rules.with_rules(campaign, change.text(), keep_entries=True)
@@ -112,7 +117,7 @@ def open_form(visitor: Gm, kind: str, id: Text = "") -> Response:
 @router.post("/{kind}/preview")
 def preview(visitor: Gm, kind: str, form: ChangeForm) -> Response:
     with visitor.table() as table:
-        characters, stored = _characters(table), moving.stored_documents(table).values()
+        characters, stored = _characters(table), _stored_for(table, form)
         chosen = form.character if form.character in characters else next(iter(characters), "")
         character = None
         with suppress(Refusal):
@@ -176,7 +181,7 @@ def check(visitor: Gm, kind: str, form: ChangeForm, asked: AskedInQuery) -> Resp
 @router.post("/{kind}/adopt")
 def adopt(visitor: Gm, kind: str, form: ChangeForm, asked: AskedInQuery) -> dict[str, str]:
     with visitor.table() as table:
-        stored = moving.stored_documents(table).values()
+        stored = _stored_for(table, form)
     change = _change(table.campaign, stored, kind, form)
     text = change.text(remove=asked.remove, examples=asked.examples)
     title = f"The rules change: {change.summary(removed=asked.remove)}"
